@@ -1,0 +1,17 @@
+//! Runs Terraform and tfsettle on a copy of a scenario, in a moto account of its own.
+
+mod account;
+mod plan;
+mod process;
+mod root;
+mod tags;
+mod toolchain;
+mod verdict;
+mod workspace;
+
+pub use plan::Action;
+pub use root::Root;
+use tags::Tags;
+pub use toolchain::Toolchain;
+pub use verdict::{Baseline, Fault};
+pub use workspace::{Workspace, project_path};

@@ -1,0 +1,104 @@
+//! Terraform commands in one root module.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::account::Account;
+use super::plan::{Run, changed_attributes};
+use super::process::{Finished, run};
+
+/// Most of an apply is the provider sleeping, so let every resource sleep at once.
+const PARALLELISM: &str = "-parallelism=64";
+
+pub struct Root<'a> {
+    pub(super) account: &'a Account,
+    pub(super) folder: PathBuf,
+}
+
+impl Root<'_> {
+    pub fn terraform(&self, arguments: &[&str]) -> Finished {
+        let mut command = self.account.command(self.account.toolchain.program);
+        run(command.args(arguments).current_dir(&self.folder))
+    }
+
+    pub fn try_plan(&self) -> Run {
+        self.events(&["plan", "-json", PARALLELISM])
+    }
+
+    pub fn try_apply(&self) -> Run {
+        self.events(&["apply", "-json", "-auto-approve", PARALLELISM])
+    }
+
+    #[track_caller]
+    pub fn plan(&self) -> Run {
+        without_errors(self.try_plan())
+    }
+
+    #[track_caller]
+    pub fn apply(&self) -> Run {
+        without_errors(self.try_apply())
+    }
+
+    #[track_caller]
+    pub fn replace(&self, addresses: &[&str]) -> Run {
+        let mut arguments = vec!["apply", "-json", "-auto-approve", PARALLELISM];
+        arguments.extend(addresses.iter().flat_map(|address| ["-replace", address]));
+        without_errors(self.events(&arguments))
+    }
+
+    /// The plan, as `show -json` prints it.
+    pub fn saved_plan(&self) -> String {
+        self.install_modules();
+        self.terraform(&["plan", "-no-color", "-out=saved.tfplan", PARALLELISM])
+            .succeeded();
+        self.terraform(&["show", "-json", "saved.tfplan"])
+            .succeeded()
+            .stdout
+    }
+
+    pub fn addresses_in_state(&self) -> BTreeSet<String> {
+        let listing = self.terraform(&["state", "list"]).succeeded();
+        listing.stdout.lines().map(str::to_owned).collect()
+    }
+
+    /// The plan changes exactly these resources, each in the attribute given.
+    #[track_caller]
+    pub fn assert_drift(&self, expected: &[(&str, &str)]) {
+        let drift = changed_attributes(&serde_json::from_str(&self.saved_plan()).unwrap());
+        let addresses: BTreeSet<_> = expected.iter().map(|(address, _)| *address).collect();
+        let drifting: BTreeSet<_> = drift.keys().map(String::as_str).collect();
+        assert_eq!(drifting, addresses, "{drift:#?}");
+        for (address, attribute) in expected {
+            assert!(
+                drift[*address].contains(*attribute),
+                "{address}.{attribute}: {drift:#?}"
+            );
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_empty_plan(&self) {
+        let changes = self.plan().changes;
+        assert!(changes.is_empty(), "the plan is not empty: {changes:#?}");
+    }
+
+    pub fn install_modules(&self) {
+        self.terraform(&["get", "-no-color"]).succeeded();
+    }
+
+    fn events(&self, arguments: &[&str]) -> Run {
+        self.install_modules();
+        let finished = self.terraform(arguments);
+        let run = Run::from_events(&finished.stdout);
+        if run.errors.is_empty() {
+            finished.succeeded();
+        }
+        run
+    }
+}
+
+#[track_caller]
+fn without_errors(run: Run) -> Run {
+    assert!(run.errors.is_empty(), "{:#?}", run.errors);
+    run
+}

@@ -1,0 +1,52 @@
+//! The programs that scripts/converge found, and the proof that they are cut off from AWS.
+
+use std::{env, fs};
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Toolchain {
+    /// The command that a user types.
+    pub program: &'static str,
+    provider_major: u8,
+}
+
+impl Toolchain {
+    pub const PROVIDER_6: Self = Self::new("terraform", 6);
+    pub const PROVIDER_5: Self = Self::new("terraform", 5);
+    pub const PROVIDER_4: Self = Self::new("terraform", 4);
+    pub const OPENTOFU: Self = Self::new("tofu", 6);
+
+    const fn new(program: &'static str, provider_major: u8) -> Self {
+        Self {
+            program,
+            provider_major,
+        }
+    }
+
+    pub fn program_path(self) -> String {
+        setting(&self.program.to_uppercase())
+    }
+
+    /// An override needs no `init`, and spares each command from hashing a 1 GB provider.
+    pub fn cli_configuration(self) -> String {
+        let folder = setting(&format!("AWS_PROVIDER_{}", self.provider_major));
+        format!(
+            "provider_installation {{\n  dev_overrides {{\n    \"hashicorp/aws\" = {folder:?}\n  }}\n}}\n"
+        )
+    }
+}
+
+pub fn setting(name: &str) -> String {
+    env::var(name).unwrap_or_else(|_| panic!("{name} is not set: run scripts/converge"))
+}
+
+pub fn require_isolation() {
+    let read = |table| fs::read_to_string(table).unwrap_or_default();
+    let (ipv4, ipv6) = (read("/proc/net/route"), read("/proc/net/ipv6_route"));
+    let loopback_only = fs::exists("/proc/net/route").unwrap_or(false)
+        && ipv4.lines().skip(1).all(|route| route.starts_with("lo\t"))
+        && ipv6.lines().all(|route| route.ends_with(" lo"));
+    assert!(
+        loopback_only,
+        "a network is within reach: run scripts/converge"
+    );
+}

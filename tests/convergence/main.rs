@@ -1,0 +1,15 @@
+//! The convergence suite: real Terraform and the real AWS provider, against moto.
+//! Run it with scripts/converge; docs/verification.md says what it proves.
+#![cfg(unix)]
+
+mod harness;
+
+mod cases;
+mod expressions;
+mod further_causes;
+mod groups;
+mod instance_refresh;
+mod monorepo;
+mod policies;
+mod volumes;
+mod wrong_rewrites;

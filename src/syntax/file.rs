@@ -1,0 +1,218 @@
+//! One file's text, parsed a top-level item at a time, on demand.
+
+use super::outline::{Heading, outline};
+use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+pub const MAX_FILE_BYTES: usize = 8 << 20;
+
+/// A place in a file. Both count from 1, and the column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+struct Entry {
+    heading: Heading,
+    item: OnceLock<Result<ast::Item, SyntaxError>>,
+}
+
+pub struct File {
+    pub path: PathBuf,
+    /// Native HCL. Every span points into this.
+    pub text: String,
+    /// What is on disk, if that is JSON.
+    json: Option<String>,
+    has_escaped_bytes: bool,
+    entries: OnceLock<Result<Vec<Entry>, SyntaxError>>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl File {
+    /// Reads at most one byte past the size limit.
+    pub fn read_bytes(path: &Path, bytes: &mut Vec<u8>) -> std::io::Result<()> {
+        bytes.clear();
+        bytes.reserve(16 << 10);
+        std::fs::File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(bytes).map(drop)
+    }
+
+    /// A file that cannot be read is one whose every use fails with the reason.
+    pub fn read(path: &Path) -> Self {
+        let mut bytes = Vec::new();
+        match Self::read_bytes(path, &mut bytes) {
+            Ok(()) => {
+                bytes.shrink_to_fit();
+                Self::from_bytes(path, bytes)
+            }
+            Err(error) => Self::refused(path, format!("cannot read this file: {error}")),
+        }
+    }
+
+    /// Why these bytes cannot even be searched for words, if so.
+    pub fn refusal(bytes: &[u8]) -> Option<String> {
+        if bytes.len() > MAX_FILE_BYTES {
+            return Some(format!(
+                "this file is over the size limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            ));
+        }
+        encoding::is_utf16(bytes)
+            .then(|| "this file is UTF-16; Terraform reads only UTF-8".to_owned())
+    }
+
+    pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Self {
+        if let Some(reason) = Self::refusal(&bytes) {
+            return Self::refused(path, reason);
+        }
+        let (text, has_escaped_bytes) = encoding::decode(bytes);
+        let mut file = Self::new(path, text);
+        file.has_escaped_bytes = has_escaped_bytes;
+        if path.extension().is_some_and(|extension| extension == "json") {
+            let json = std::mem::take(&mut file.text);
+            let name = path.to_string_lossy();
+            let is_module = name.ends_with(".tf.json") || name.ends_with(".tofu.json");
+            match if is_module { json::configuration(&json) } else { json::variables(&json) } {
+                Ok(text) => (file.text, file.json) = (text, Some(json)),
+                Err(error) => (file.text, file.entries) = (json, Err(error).into()),
+            }
+        }
+        file
+    }
+
+    pub fn new(path: &Path, text: String) -> Self {
+        Self {
+            path: path.to_owned(),
+            text,
+            json: None,
+            has_escaped_bytes: false,
+            entries: OnceLock::new(),
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    fn refused(path: &Path, reason: String) -> Self {
+        Self { entries: Err(SyntaxError::new(0, reason)).into(), ..Self::new(path, String::new()) }
+    }
+
+    pub fn with_text(&self, text: String) -> Self {
+        Self { has_escaped_bytes: self.has_escaped_bytes, ..Self::new(&self.path, text) }
+    }
+
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        encoding::encode(&self.text, self.has_escaped_bytes)
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.json.is_some()
+    }
+
+    pub fn is_override(&self) -> bool {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let stem = name.trim_end_matches(".json").rsplit_once('.').unwrap_or_default().0;
+        stem == "override" || stem.ends_with("_override")
+    }
+
+    /// Whether the text holds `word`. A file that could not be read might hold anything.
+    pub fn may_mention(&self, word: &str) -> bool {
+        memchr::memmem::find(self.text.as_bytes(), word.as_bytes()).is_some()
+            || (self.text.is_empty() && matches!(self.entries.get(), Some(Err(_))))
+    }
+
+    fn entries(&self) -> Result<&[Entry], SyntaxError> {
+        let entries = self.entries.get_or_init(|| {
+            let headings =
+                outline(&self.text).map_err(|error| diagnose::explain(&self.text, error))?;
+            let entry = |heading: Heading| Entry { heading, item: OnceLock::new() };
+            Ok(headings.into_iter().map(entry).collect())
+        });
+        entries.as_deref().map_err(Clone::clone)
+    }
+
+    /// Parses the top-level items that `wanted` picks by their type (or name) and first label.
+    pub fn select(
+        &self,
+        wanted: impl Fn(&str, &str) -> bool,
+    ) -> Result<Vec<Item<'_>>, SyntaxError> {
+        let mut items = Vec::new();
+        for entry in self.entries()? {
+            let [kind, label] = entry.heading.words;
+            if wanted(kind.of(&self.text), label.of(&self.text)) {
+                match entry.item.get_or_init(|| lower::parse(&self.text, entry.heading.span)) {
+                    Ok(item) => items.push(Item::new(self, item)),
+                    Err(error) => return Err(diagnose::explain(&self.text, error.clone())),
+                }
+            }
+        }
+        Ok(items)
+    }
+
+    pub fn items(&self) -> Result<Vec<Item<'_>>, SyntaxError> {
+        self.select(|_, _| true)
+    }
+
+    /// The parsed top-level item around `span`, and where the one before it ends.
+    pub(super) fn top_level(&self, span: Span) -> Option<(Item<'_>, usize)> {
+        let entries = self.entries().ok()?;
+        let index = entries.partition_point(|entry| entry.heading.span.end < span.end);
+        let item = entries.get(index)?.item.get()?.as_ref().ok()?;
+        let previous = index.checked_sub(1).map(|before| entries[before].heading.span.end);
+        Some((Item::new(self, item), previous.unwrap_or(0)))
+    }
+
+    /// The items around `span`, outermost first.
+    pub fn items_around(&self, span: Span) -> Vec<Item<'_>> {
+        let top = self.top_level(span).map(|(item, _)| item);
+        let path = std::iter::successors(top, |item| {
+            item.as_block()?.items().find(|inner| inner.span().contains(span))
+        });
+        path.collect()
+    }
+
+    /// Parses all that has not been parsed yet, and keeps none of it.
+    pub fn check(&self) -> Result<(), SyntaxError> {
+        self.entries()?.iter().try_for_each(|entry| {
+            match entry.item.get() {
+                Some(parsed) => parsed.as_ref().map(drop).map_err(Clone::clone),
+                None => lower::check(&self.text, entry.heading.span),
+            }
+            .map_err(|error| diagnose::explain(&self.text, error))
+        })
+    }
+
+    /// The text as people see it.
+    pub fn shown_text(&self) -> &str {
+        self.json.as_deref().unwrap_or(&self.text)
+    }
+
+    /// Where `span` is in `shown_text`. In JSON that is the name of the block around it.
+    pub fn shown_span(&self, span: Span) -> Span {
+        let Some(json) = &self.json else { return span };
+        let entries = self.entries().unwrap_or_default();
+        let Some(entry) = entries.iter().find(|entry| entry.heading.span.contains(span)) else {
+            return Span::default();
+        };
+        let header = entry.heading.span.of(&self.text).lines().next().unwrap_or_default();
+        header.split_whitespace().fold(Span::default(), |found, word| {
+            let name = format!("\"{}\"", word.trim_matches('"'));
+            let start = json[found.end..].find(&name).map(|at| found.end + at);
+            start.map_or(found, |start| Span::new(start, start + name.len()))
+        })
+    }
+
+    /// The position of an offset in `shown_text`.
+    pub fn position(&self, offset: usize) -> Position {
+        let text = self.shown_text();
+        let starts = self.line_starts.get_or_init(|| {
+            let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+            std::iter::once(0).chain(later).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset);
+        let before = text.get(starts[line - 1]..offset).unwrap_or_default();
+        let column = before.trim_start_matches('\u{feff}').chars().count() + 1;
+        Position { line, column }
+    }
+}

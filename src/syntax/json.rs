@@ -1,0 +1,136 @@
+//! Spells `.tf.json` and `.tfvars.json` as native HCL, so that one reader serves both.
+
+use super::lexer::{Kind, Lexer};
+use super::{SyntaxError, quote};
+use serde_json::Value;
+
+/// JSON does not say which properties are blocks; the schema does. These are the blocks of the
+/// language and of the resources that the codemods read.
+const NESTED_BLOCKS: &[&str] = &[
+    "auto_scaling_group_provider",
+    "cloud",
+    "content",
+    "default_tags",
+    "ebs_block_device",
+    "global_secondary_index",
+    "ignore_tags",
+    "instance_refresh",
+    "launch_template",
+    "launch_template_specification",
+    "lifecycle",
+    "mixed_instances_policy",
+    "override",
+    "predictive_scaling_configuration",
+    "predictive_scaling_policy_configuration",
+    "required_providers",
+    "root_block_device",
+    "route",
+    "step_adjustment",
+    "step_scaling_policy_configuration",
+    "tag",
+    "target_tracking_configuration",
+    "target_tracking_scaling_policy_configuration",
+];
+
+pub fn configuration(json: &str) -> Result<String, SyntaxError> {
+    let mut hcl = String::new();
+    for (kind, value) in properties(&parse(json)?) {
+        let labels = match kind.as_str() {
+            "resource" | "data" => 2,
+            "variable" | "output" | "module" | "provider" => 1,
+            "locals" | "terraform" => 0,
+            _ => continue,
+        };
+        block(&mut hcl, kind, kind, labels, value);
+    }
+    Ok(hcl)
+}
+
+pub fn variables(json: &str) -> Result<String, SyntaxError> {
+    let document = parse(json)?;
+    let assignments = properties(&document)
+        .map(|(name, value)| format!("{name} = {}\n", expression(value, quote)));
+    Ok(assignments.collect())
+}
+
+fn parse(json: &str) -> Result<Value, SyntaxError> {
+    serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| {
+        let lines = json.split_inclusive('\n').take(error.line().saturating_sub(1));
+        SyntaxError::new(lines.map(str::len).sum(), format!("this is not valid JSON: {error}"))
+    })
+}
+
+fn properties(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    let objects = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    let all = objects.iter().filter_map(Value::as_object).flatten();
+    all.filter(|(name, _)| *name != "//")
+}
+
+fn block(hcl: &mut String, kind: &str, header: &str, labels: usize, value: &Value) {
+    if labels > 0 {
+        for (label, inner) in properties(value) {
+            block(hcl, kind, &format!("{header} {}", quote(label)), labels - 1, inner);
+        }
+    } else if let Some(bodies) = value.as_array() {
+        bodies.iter().for_each(|body| block(hcl, kind, header, 0, body));
+    } else if value.is_object() {
+        hcl.push_str(&format!("{header} {{\n"));
+        properties(value).for_each(|(name, inner)| item(hcl, kind, name, inner));
+        hcl.push_str("}\n");
+    }
+}
+
+fn item(hcl: &mut String, parent: &str, name: &str, value: &Value) {
+    let has_blocks = !matches!(parent, "locals" | "module" | "variable" | "output");
+    let text = match (parent, name, value) {
+        (_, "dynamic" | "backend" | "provisioner", _) if has_blocks => {
+            return block(hcl, name, name, 1, value);
+        }
+        _ if has_blocks && NESTED_BLOCKS.contains(&name) => {
+            return block(hcl, name, name, 0, value);
+        }
+        ("variable", "type", Value::String(bare))
+        | ("dynamic", "iterator", Value::String(bare)) => bare.clone(),
+        ("variable", ..) => expression(value, quote),
+        _ => expression(value, template),
+    };
+    hcl.push_str(&format!("{name} = {text}\n"));
+}
+
+fn expression(value: &Value, string: fn(&str) -> String) -> String {
+    match value {
+        Value::String(text) => string(text),
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(|item| expression(item, string)).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Object(pairs) => {
+            let pair = |(key, item): (&String, &Value)| {
+                format!("{} = {}", string(key), expression(item, string))
+            };
+            format!("{{ {} }}", pairs.iter().map(pair).collect::<Vec<_>>().join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Escapes the text of a JSON string, but not the code in its interpolations.
+fn template(text: &str) -> String {
+    const DELIMITER: &str = "END_OF_JSON_STRING";
+    let heredoc = format!("<<{DELIMITER}\n{text}\n{DELIMITER}");
+    let inside = DELIMITER.len() + 3..DELIMITER.len() + 3 + text.len();
+    let mut spelled = String::from('"');
+    let mut copied = inside.start;
+    let mut lexer = Lexer::new(&heredoc);
+    while let Some(token) = lexer.next() {
+        let Ok(token) = token else { return quote(text) };
+        if token.kind == Kind::Literal && lexer.depth() == 1 {
+            let end = token.span.end.min(inside.end).max(token.span.start);
+            let quoted = quote(&super::strings::unescape_markers(&heredoc[token.span.start..end]));
+            spelled.push_str(&heredoc[copied..token.span.start]);
+            spelled.push_str(&quoted[1..quoted.len() - 1]);
+            copied = token.span.end;
+        }
+    }
+    spelled + "\""
+}

@@ -1,0 +1,282 @@
+//! Parses one top-level item and turns hcl-edit's tree into ours.
+
+use super::ast::{Attribute, Block, Call, Expr, ExprKind, For, Item, Step, StepKind};
+use super::lexer::{too_deep, unexpected};
+use super::{Span, SyntaxError, mask::mask, strings};
+use hcl_edit::Span as HasSpan;
+use hcl_edit::expr::{Expression, ForExpr, Traversal, TraversalOperator};
+use hcl_edit::structure::{BlockLabel, Body, Structure};
+use hcl_edit::template::{Directive, Element};
+
+pub fn check(text: &str, span: Span) -> Result<(), SyntaxError> {
+    parse_masked(text, span, &mask(text, span)?).map(drop)
+}
+
+pub fn parse(text: &str, span: Span) -> Result<Item, SyntaxError> {
+    let masked = mask(text, span)?;
+    let body = parse_masked(text, span, &masked)?;
+    let lowering = Lowering { text, masked: &masked, base: span.start };
+    let item = body.iter().next().map(|structure| lowering.item(structure));
+    item.ok_or_else(|| unexpected(text, span.start))
+}
+
+fn parse_masked(text: &str, span: Span, masked: &str) -> Result<Body, SyntaxError> {
+    hcl_edit::parser::parse_body(masked).map_err(|error| {
+        let mut offset = (span.start + error.location().offset()).min(span.end);
+        while !text.is_char_boundary(offset) {
+            offset -= 1;
+        }
+        // Most of hcl-edit's messages describe the masked copy, not what the user wrote.
+        match error.message() {
+            message if message.contains("redefined") || message.contains("unique") => {
+                SyntaxError::new(offset, "this argument is set twice")
+            }
+            message if message.contains("nest") || message.contains("depth") => too_deep(offset),
+            _ => unexpected(text, offset),
+        }
+    })
+}
+
+struct Lowering<'a> {
+    text: &'a str,
+    masked: &'a str,
+    base: usize,
+}
+
+/// How the text of a template is read.
+#[derive(Clone, Copy)]
+enum Literals {
+    Quoted,
+    Heredoc { body: Span },
+    Opaque,
+}
+
+impl Lowering<'_> {
+    fn span(&self, node: &impl HasSpan) -> Span {
+        let range = node.span().unwrap_or(0..0);
+        Span::new(self.base + range.start, self.base + range.end)
+    }
+
+    fn item(&self, structure: &Structure) -> Item {
+        match structure {
+            Structure::Attribute(attribute) => {
+                let (name, value) = (self.span(&attribute.key), self.expr(&attribute.value));
+                let span = Span::new(name.start, value.span.end);
+                Item::Attribute(Attribute { span, name, value })
+            }
+            Structure::Block(block) => {
+                let span = self.span(block);
+                let header = &self.masked[span.start - self.base..];
+                Item::Block(Block {
+                    span,
+                    kind: self.span(&block.ident),
+                    labels: block.labels.iter().map(|label| self.label(label)).collect(),
+                    open: span.start + header.find('{').unwrap_or(0),
+                    items: block.body.iter().map(|inner| self.item(inner)).collect(),
+                })
+            }
+        }
+    }
+
+    fn label(&self, label: &BlockLabel) -> String {
+        match label {
+            BlockLabel::Ident(name) => name.as_str().to_owned(),
+            BlockLabel::String(_) => self.quoted(self.span(label)),
+        }
+    }
+
+    fn quoted(&self, span: Span) -> String {
+        strings::unescape(&self.text[span.start + 1..span.end - 1]).unwrap_or_default()
+    }
+
+    fn expr(&self, expression: &Expression) -> Expr {
+        let span = self.span(expression);
+        let source = span.of(self.text);
+        let kind = match expression {
+            Expression::Null(_) => ExprKind::Null,
+            Expression::Bool(value) => ExprKind::Bool(*value.value()),
+            Expression::Number(value) => value.as_f64().map_or(ExprKind::Opaque, ExprKind::Number),
+            Expression::String(_) if source.starts_with("<<") => self.plain_heredoc(span),
+            Expression::String(_) => ExprKind::String(self.quoted(span)),
+            Expression::StringTemplate(template) => self.template(span, template.iter()),
+            Expression::HeredocTemplate(_) | Expression::Object(_) => ExprKind::Opaque,
+            Expression::Array(array) if source.starts_with('{') => {
+                let mut items = array.iter();
+                let pair = || Some((self.key(items.next()?), self.expr(items.next()?)));
+                ExprKind::Object(std::iter::from_fn(pair).collect())
+            }
+            Expression::Array(array) => {
+                ExprKind::Tuple(array.iter().map(|e| self.expr(e)).collect())
+            }
+            Expression::Parenthesis(inner) => ExprKind::Wrapped(Box::new(self.expr(inner.inner()))),
+            Expression::Variable(name) => ExprKind::Variable(name.as_str().to_owned()),
+            Expression::Conditional(it) => {
+                let parts = [&it.cond_expr, &it.true_expr, &it.false_expr];
+                ExprKind::Conditional(Box::new(parts.map(|part| self.expr(part))))
+            }
+            Expression::FuncCall(call) => {
+                let path = call.name.namespace.iter().chain([&call.name.name]);
+                ExprKind::Call(Call {
+                    name: path.map(|part| part.as_str()).collect::<Vec<_>>().join("::"),
+                    arguments: call.args.iter().map(|e| self.expr(e)).collect(),
+                    expands_last: call.args.expand_final(),
+                })
+            }
+            Expression::Traversal(traversal) => self.traversal(traversal),
+            Expression::UnaryOp(it) => {
+                ExprKind::Unary(*it.operator.value(), Box::new(self.expr(&it.expr)))
+            }
+            Expression::BinaryOp(it) => {
+                let operands = [self.expr(&it.lhs_expr), self.expr(&it.rhs_expr)];
+                // Operations that precedence regroups have no span of their own.
+                let span = Span::new(operands[0].span.start, operands[1].span.end);
+                let kind = ExprKind::Binary(*it.operator.value(), Box::new(operands));
+                return Expr { span, kind };
+            }
+            Expression::ForExpr(each) => self.for_expr(each),
+        };
+        Expr { span, kind }
+    }
+
+    fn key(&self, key: &Expression) -> Expr {
+        let mut lowered = self.expr(key);
+        if let ExprKind::Variable(_) | ExprKind::Null | ExprKind::Bool(_) = lowered.kind {
+            lowered.kind = ExprKind::String(lowered.span.of(self.text).to_owned());
+        }
+        lowered
+    }
+
+    fn traversal(&self, traversal: &Traversal) -> ExprKind {
+        let steps = traversal.operators.iter().map(|operator| Step {
+            end: self.span(operator).end,
+            kind: match operator.value() {
+                TraversalOperator::GetAttr(name) => StepKind::Attribute(name.as_str().to_owned()),
+                TraversalOperator::Index(index) => StepKind::Index(self.expr(index)),
+                TraversalOperator::LegacyIndex(index) => StepKind::LegacyIndex(*index.value()),
+                TraversalOperator::AttrSplat(_) => StepKind::AttributeSplat,
+                TraversalOperator::FullSplat(_) => StepKind::FullSplat,
+            },
+        });
+        ExprKind::Traversal(Box::new(self.expr(&traversal.expr)), steps.collect())
+    }
+
+    fn for_expr(&self, each: &ForExpr) -> ExprKind {
+        ExprKind::For(Box::new(For {
+            key_name: each.intro.key_var.as_ref().map(|name| name.as_str().to_owned()),
+            value_name: each.intro.value_var.as_str().to_owned(),
+            collection: self.expr(&each.intro.collection_expr),
+            key: each.key_expr.as_ref().map(|key| self.expr(key)),
+            value: self.expr(&each.value_expr),
+            groups: each.grouping,
+            condition: each.cond.as_ref().map(|condition| self.expr(&condition.expr)),
+        }))
+    }
+
+    fn heredoc_body(&self, span: Span) -> Span {
+        let source = span.of(self.text);
+        let line_after =
+            |newline: Option<usize>| newline.map_or(span.end, |at| span.start + at + 1);
+        Span::new(line_after(source.find('\n')), line_after(source.rfind('\n')))
+    }
+
+    fn plain_heredoc(&self, span: Span) -> ExprKind {
+        let body = strings::unescape_markers(self.heredoc_body(span).of(self.text));
+        if !span.of(self.text).starts_with("<<-") {
+            return ExprKind::String(body);
+        }
+        let has_text = |line: &&str| !line.trim().is_empty();
+        let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let shared = body.lines().filter(has_text).map(indentation).min().unwrap_or(0);
+        let lines = body.split_inclusive('\n');
+        ExprKind::String(
+            lines.map(|line| if has_text(&line) { &line[shared..] } else { line }).collect(),
+        )
+    }
+
+    fn template<'t>(&self, span: Span, elements: impl Iterator<Item = &'t Element>) -> ExprKind {
+        let source = span.of(self.text);
+        let literals = if source.starts_with('"') {
+            Literals::Quoted
+        } else if source.starts_with("<<-") || source.contains('~') {
+            Literals::Opaque
+        } else {
+            Literals::Heredoc { body: self.heredoc_body(span) }
+        };
+        let elements: Vec<&Element> = elements.collect();
+        match elements.as_slice() {
+            [Element::Interpolation(only)] => ExprKind::Wrapped(Box::new(self.expr(&only.expr))),
+            _ => self.parts(span, elements, literals).kind,
+        }
+    }
+
+    fn parts<'t>(
+        &self,
+        span: Span,
+        elements: impl IntoIterator<Item = &'t Element>,
+        literals: Literals,
+    ) -> Expr {
+        let parts = elements.into_iter().map(|element| match element {
+            Element::Literal(literal) => self.literal(self.span(literal), literals),
+            Element::Interpolation(interpolation) => self.expr(&interpolation.expr),
+            Element::Directive(directive) => self.directive(span, directive, literals),
+        });
+        let kind = ExprKind::Template(parts.collect());
+        Expr { span, kind }
+    }
+
+    fn literal(&self, span: Span, literals: Literals) -> Expr {
+        let kind = match literals {
+            Literals::Opaque => ExprKind::Opaque,
+            Literals::Heredoc { body } => {
+                let inside = self.text.get(span.start.max(body.start)..span.end.min(body.end));
+                ExprKind::String(strings::unescape_markers(inside.unwrap_or_default()))
+            }
+            Literals::Quoted => {
+                let decoded = strings::unescape(span.of(self.text)).unwrap_or_default();
+                let mut value = decoded.as_str();
+                if self.text[..span.start].ends_with("~}") {
+                    value = value.trim_start();
+                }
+                if ["${~", "%{~"].iter().any(|strip| self.text[span.end..].starts_with(strip)) {
+                    value = value.trim_end();
+                }
+                ExprKind::String(value.to_owned())
+            }
+        };
+        Expr { span, kind }
+    }
+
+    /// `%{ if }` is a conditional, and `%{ for }` is `join("", [for ...])`.
+    fn directive(&self, span: Span, directive: &Directive, literals: Literals) -> Expr {
+        let node = |kind: ExprKind| Expr { span, kind };
+        node(match directive {
+            Directive::If(it) => {
+                let otherwise = it.else_expr.iter().flat_map(|branch| branch.template.iter());
+                ExprKind::Conditional(Box::new([
+                    self.expr(&it.if_expr.cond_expr),
+                    self.parts(span, it.if_expr.template.iter(), literals),
+                    self.parts(span, otherwise, literals),
+                ]))
+            }
+            Directive::For(it) => {
+                let each = For {
+                    key_name: it.for_expr.key_var.as_ref().map(|name| name.as_str().to_owned()),
+                    value_name: it.for_expr.value_var.as_str().to_owned(),
+                    collection: self.expr(&it.for_expr.collection_expr),
+                    key: None,
+                    value: self.parts(span, it.for_expr.template.iter(), literals),
+                    groups: false,
+                    condition: None,
+                };
+                ExprKind::Call(Call {
+                    name: "join".to_owned(),
+                    arguments: vec![
+                        node(ExprKind::String(String::new())),
+                        node(ExprKind::For(Box::new(each))),
+                    ],
+                    expands_last: false,
+                })
+            }
+        })
+    }
+}

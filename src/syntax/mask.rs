@@ -1,0 +1,197 @@
+//! Makes the same-length scratch copy that hcl-edit parses.
+//!
+//! hcl-edit rejects or misreads some valid Terraform. The copy holds none of it: comments and
+//! insignificant line ends become spaces, template text becomes `_`, a heredoc becomes a quoted
+//! string, and `{ k = v }` becomes `[ k , v ]`, which allows repeated keys and parses in linear
+//! time. Offsets stay the same, so all text is read back from the original.
+
+use super::lexer::{Kind, Lexer, Token, unexpected};
+use super::{Span, SyntaxError, strings};
+
+/// hcl-edit parses a bracket that follows two operators twice when something in it is wrong.
+/// This bounds the tokens that it could read again.
+const MAX_BACKTRACKING: u64 = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    Body {
+        in_value: bool,
+    },
+    BeforeKey,
+    Key {
+        open_conditionals: usize,
+    },
+    Value,
+    /// Line ends mean nothing here.
+    Free,
+    Quote,
+    Heredoc,
+}
+
+struct Frame {
+    context: Context,
+    operators: usize,
+    rereads: u64,
+}
+
+struct Mask<'a> {
+    text: &'a str,
+    base: usize,
+    bytes: Vec<u8>,
+    outer: Vec<Frame>,
+    frame: Frame,
+    backtracking: u64,
+}
+
+pub fn mask(text: &str, span: Span) -> Result<String, SyntaxError> {
+    let mut mask = Mask {
+        text,
+        base: span.start,
+        bytes: span.of(text).as_bytes().to_vec(),
+        outer: Vec::new(),
+        frame: Frame { context: Context::Body { in_value: false }, operators: 0, rereads: 1 },
+        backtracking: 0,
+    };
+    for token in Lexer::over(text, span) {
+        mask.read(token?)?;
+    }
+    String::from_utf8(mask.bytes).map_err(|_| unexpected(text, span.start))
+}
+
+impl Mask<'_> {
+    fn fill(&mut self, span: Span, byte: u8) {
+        self.bytes[span.start - self.base..span.end - self.base].fill(byte);
+    }
+
+    fn put(&mut self, offset: usize, byte: u8) {
+        self.bytes[offset - self.base] = byte;
+    }
+
+    fn enter(&mut self, context: Context) {
+        let factor = if self.frame.operators >= 2 { 2 } else { 1 };
+        let frame =
+            Frame { context, operators: 0, rereads: self.frame.rereads.saturating_mul(factor) };
+        self.outer.push(std::mem::replace(&mut self.frame, frame));
+    }
+
+    fn leave(&mut self) {
+        if let Some(frame) = self.outer.pop() {
+            self.frame = frame;
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, token: Token) -> Result<(), SyntaxError> {
+        let span = token.span;
+        self.backtracking = self.backtracking.saturating_add(self.frame.rereads - 1);
+        if self.backtracking > MAX_BACKTRACKING {
+            let message = "chains of operators are nested past the limit of what is parsed";
+            return Err(SyntaxError::new(span.start, message));
+        }
+        match token.kind {
+            Kind::Comment => self.fill(span, b' '),
+            Kind::Newline => self.end_line(span)?,
+            Kind::Literal => {
+                if self.frame.context == Context::Quote {
+                    strings::check_escapes(self.text, span)?;
+                }
+                self.fill(span, b'_');
+            }
+            Kind::HeredocClose => {
+                self.fill(span, b'_');
+                self.put(span.end - 1, b'"');
+                self.leave();
+            }
+            Kind::Close(_) | Kind::QuoteClose | Kind::TemplateClose => {
+                match self.frame.context {
+                    Context::BeforeKey | Context::Value => self.put(span.start, b']'),
+                    Context::Key { .. } => return Err(missing_value(span)),
+                    _ => {}
+                }
+                self.leave();
+            }
+            _ => self.read_code(token)?,
+        }
+        Ok(())
+    }
+
+    fn end_line(&mut self, span: Span) -> Result<(), SyntaxError> {
+        self.fill(span, b' ');
+        let (context, byte) = match self.frame.context {
+            Context::Body { .. } => (Context::Body { in_value: false }, b'\n'),
+            Context::Value => (Context::BeforeKey, b','),
+            Context::Key { .. } => return Err(missing_value(span)),
+            _ => return Ok(()),
+        };
+        self.put(span.start, byte);
+        self.frame.context = context;
+        self.frame.operators = 0;
+        Ok(())
+    }
+
+    fn read_code(&mut self, token: Token) -> Result<(), SyntaxError> {
+        let span = token.span;
+        if self.frame.context == Context::BeforeKey {
+            self.frame.context = Context::Key { open_conditionals: 0 };
+        }
+        let opens_for = token.kind == Kind::Open(b'{') && self.starts_with_for(span.end);
+        match (token.kind, &mut self.frame.context) {
+            (Kind::Equals, Context::Body { in_value }) => *in_value = true,
+            (Kind::Question, Context::Key { open_conditionals }) => *open_conditionals += 1,
+            (Kind::Equals | Kind::Colon, Context::Key { open_conditionals: 0 }) => {
+                self.put(span.start, b',');
+                self.frame.context = Context::Value;
+                self.expect_value(span.end)?;
+            }
+            (Kind::Colon, Context::Key { open_conditionals }) => *open_conditionals -= 1,
+            (Kind::Comma, Context::Key { .. }) => return Err(missing_value(span)),
+            (Kind::Comma, context) => {
+                if *context == Context::Value {
+                    *context = Context::BeforeKey;
+                }
+                self.frame.operators = 0;
+            }
+            (Kind::Operator, _) => self.frame.operators += 1,
+            (Kind::Open(b'{'), Context::Body { in_value: false }) => {
+                self.enter(Context::Body { in_value: false });
+            }
+            (Kind::Open(b'{'), _) if !opens_for => {
+                self.put(span.start, b'[');
+                self.enter(Context::BeforeKey);
+            }
+            (Kind::Open(_) | Kind::TemplateOpen, _) => self.enter(Context::Free),
+            (Kind::QuoteOpen, _) => self.enter(Context::Quote),
+            (Kind::HeredocOpen, _) => {
+                self.fill(span, b'_');
+                self.put(span.start, b'"');
+                self.enter(Context::Heredoc);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `{ a = }` would pass as the tuple `[ a , ]`.
+    fn expect_value(&self, offset: usize) -> Result<(), SyntaxError> {
+        match self.upcoming(offset).next() {
+            Some(Token { kind: Kind::Newline | Kind::Comma, span }) => Err(missing_value(span)),
+            None => Err(missing_value(Span::at(offset))),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn starts_with_for(&self, offset: usize) -> bool {
+        let first = self.upcoming(offset).find(|token| token.kind != Kind::Newline);
+        first.is_some_and(|token| token.span.of(self.text) == "for")
+    }
+
+    fn upcoming(&self, offset: usize) -> impl Iterator<Item = Token> + '_ {
+        Lexer::over(self.text, Span::new(offset, self.text.len()))
+            .map_while(Result::ok)
+            .filter(|token| token.kind != Kind::Comment)
+    }
+}
+
+fn missing_value(span: Span) -> SyntaxError {
+    SyntaxError::new(span.start, "an object needs `key = value` here")
+}

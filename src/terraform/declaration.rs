@@ -1,0 +1,150 @@
+//! A top-level block, seen as Terraform sees it: merged with its override files.
+
+use crate::syntax::ast::ExprKind;
+use crate::syntax::{Attribute, Block, Expr, Item};
+
+pub struct Declaration<'a> {
+    pub block: Block<'a>,
+    pub overrides: Vec<Block<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Repetition<'a> {
+    Single,
+    Count(Expr<'a>),
+    ForEach(Expr<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Dynamic<'a> {
+    pub for_each: Expr<'a>,
+    pub iterator: &'a str,
+}
+
+/// A nested block, written out or dynamic.
+#[derive(Clone, Copy)]
+pub struct Nested<'a> {
+    /// The block itself, or the `dynamic` block.
+    pub outer: Block<'a>,
+    /// Where its arguments are.
+    pub content: Block<'a>,
+    pub dynamic: Option<Dynamic<'a>>,
+}
+
+impl<'a> Nested<'a> {
+    pub fn all_in(parent: Block<'a>, name: &str) -> Vec<Self> {
+        parent
+            .blocks()
+            .filter(|block| Item::from(*block).name() == name)
+            .filter_map(Self::new)
+            .collect()
+    }
+
+    /// `None` for a `dynamic` block that lacks its `for_each` or `content`.
+    pub fn new(outer: Block<'a>) -> Option<Self> {
+        if outer.kind() != "dynamic" {
+            return Some(Self { outer, content: outer, dynamic: None });
+        }
+        let dynamic = Dynamic {
+            for_each: outer.value("for_each")?,
+            iterator: outer.value("iterator").map_or(outer.label(0), Expr::bare_text),
+        };
+        Some(Self { outer, content: outer.block("content")?, dynamic: Some(dynamic) })
+    }
+}
+
+impl<'a> Declaration<'a> {
+    pub fn kind(&self) -> &'a str {
+        self.block.kind()
+    }
+
+    /// The resource type, or `module`, `variable` and so on.
+    pub fn type_name(&self) -> &'a str {
+        if self.block.labels.len() > 1 { self.block.label(0) } else { self.kind() }
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.block.label(self.block.labels.len().saturating_sub(1))
+    }
+
+    /// As a reference spells it: `aws_instance.web`, `data.aws_ami.base`, `module.network`.
+    pub fn address(&self) -> String {
+        let prefix = if self.kind() == "data" { "data." } else { "" };
+        format!("{prefix}{}.{}", self.type_name(), self.name())
+    }
+
+    /// The last override first.
+    fn layers(&self) -> impl Iterator<Item = Block<'a>> + '_ {
+        self.overrides.iter().rev().copied().chain([self.block])
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
+        self.layers().find_map(|layer| layer.attribute(name))
+    }
+
+    pub fn value(&self, name: &str) -> Option<Expr<'a>> {
+        self.attribute(name).map(Attribute::value)
+    }
+
+    pub fn nested(&self, name: &str) -> Vec<Nested<'a>> {
+        self.layers()
+            .map(|layer| Nested::all_in(layer, name))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
+    }
+
+    /// The blocks at the end of a path of block names.
+    pub fn nested_at(&self, path: &[&str]) -> Vec<Nested<'a>> {
+        let Some((first, rest)) = path.split_first() else { return Vec::new() };
+        rest.iter().fold(self.nested(first), |outer, name| {
+            outer.iter().flat_map(|it| Nested::all_in(it.content, name)).collect()
+        })
+    }
+
+    pub fn repetition(&self) -> Repetition<'a> {
+        match (self.value("count"), self.value("for_each")) {
+            (Some(count), _) => Repetition::Count(count),
+            (None, Some(for_each)) => Repetition::ForEach(for_each),
+            (None, None) => Repetition::Single,
+        }
+    }
+
+    pub fn lifecycle(&self, name: &str) -> Option<Attribute<'a>> {
+        self.layers().find_map(|layer| layer.block("lifecycle")?.attribute(name))
+    }
+
+    /// Each entry of `ignore_changes` as a path without its indexes. `all` is the empty path.
+    fn ignored_paths(&self) -> Vec<Vec<&'a str>> {
+        let Some(list) = self.lifecycle("ignore_changes").map(Attribute::value) else {
+            return Vec::new();
+        };
+        let ExprKind::Tuple(entries) = &list.node.kind else {
+            return if list.bare_text() == "all" { vec![Vec::new()] } else { Vec::new() };
+        };
+        let is_name =
+            |part: &&str| !part.is_empty() && *part != "*" && part.parse::<usize>().is_err();
+        let path = |text: &'a str| text.split(['.', '[', ']', '"']).filter(is_name).collect();
+        entries.iter().map(|entry| path(list.child(entry).bare_text())).collect()
+    }
+
+    /// Whether `ignore_changes` covers all of the argument at `path`, such as `a.b`.
+    pub fn ignores(&self, path: &str) -> bool {
+        let path: Vec<&str> = path.split('.').collect();
+        self.ignored_paths().iter().any(|ignored| path.starts_with(ignored))
+    }
+
+    /// Whether `ignore_changes` covers the argument at `path`, or any part of it.
+    pub fn ignores_any_of(&self, path: &str) -> bool {
+        let parts: Vec<&str> = path.split('.').collect();
+        self.ignores(path) || self.ignored_paths().iter().any(|ignored| ignored.starts_with(&parts))
+    }
+
+    pub fn ignores_all(&self) -> bool {
+        self.ignored_paths().iter().any(Vec::is_empty)
+    }
+
+    /// Whether a flag such as `sensitive` is written as `true`.
+    pub fn has_flag(&self, name: &str) -> bool {
+        self.value(name).is_some_and(|flag| flag.bare_text() == "true")
+    }
+}

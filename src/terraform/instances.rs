@@ -1,0 +1,290 @@
+//! The instances that `count` and `for_each` make of a resource, data source or module call.
+
+use super::collection::{Builder, Entry, Kind};
+use super::value::{Doubt, Origin, Value};
+use super::{Declaration, Env, Repetition, Scope};
+use crate::syntax::ast::ExprKind;
+use crate::syntax::{Expr, quote};
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+/// A larger `count` is treated as unknown.
+const MAX_INSTANCES: usize = 10_000;
+/// What it costs, in evaluation steps, to set up an instance.
+const INSTANCE_STEPS: usize = 8;
+
+pub struct Instance<'a> {
+    pub declaration: &'a Declaration<'a>,
+    /// Where its arguments are evaluated.
+    pub env: Env<'a>,
+    pub key: Option<Value<'a>>,
+    /// Why it may not exist, or may stand for several.
+    pub existence: Option<Doubt>,
+    child: OnceCell<Option<&'a Scope<'a>>>,
+    arguments: RefCell<HashMap<String, Value<'a>>>,
+    data_is_deferred: OnceCell<bool>,
+    this: Weak<Self>,
+}
+
+pub struct Instances<'a> {
+    pub all: Vec<Rc<Instance<'a>>>,
+    gap: Option<Doubt>,
+}
+
+impl<'a> Instances<'a> {
+    pub(super) fn of_cycle() -> Self {
+        Self { all: Vec::new(), gap: Some(Doubt::at_apply("a count that refers to itself")) }
+    }
+
+    pub(super) fn expand(scope: &'a Scope<'a>, declaration: &'a Declaration<'a>) -> Self {
+        let env = scope.env();
+        let repetition = declaration.repetition();
+        let evaluate = || match repetition {
+            Repetition::Single => Value::list([Value::Null]),
+            Repetition::Count(count) => indexes(&env.eval(count)),
+            Repetition::ForEach(for_each) => env.eval(for_each),
+        };
+        let mut collection = evaluate();
+        if collection.key_doubt().is_some() && assume_from_state(scope, declaration) {
+            collection = evaluate();
+        }
+        if !collection.is_iterable() || scope.session.is_exhausted() {
+            collection = Value::derived(
+                &[Value::unknown(Doubt::new("a for_each that fails with these values"))],
+                String::new(),
+            );
+        }
+        let gap = collection.key_doubt();
+        let instance = |entry: Entry<'a>| {
+            scope.session.charge(INSTANCE_STEPS);
+            let (env, key) = match repetition {
+                Repetition::Single => (env.clone(), None),
+                Repetition::Count(_) => (
+                    env.bind("count", Value::map([("index", entry.value.clone())])),
+                    Some(entry.value),
+                ),
+                Repetition::ForEach(_) => (env.bind_entry("each", &entry), Some(entry.key)),
+            };
+            Rc::new_cyclic(|this| Instance {
+                declaration,
+                env,
+                key,
+                existence: gap.clone().filter(|_| !entry.certain),
+                child: OnceCell::new(),
+                arguments: RefCell::default(),
+                data_is_deferred: OnceCell::new(),
+                this: this.clone(),
+            })
+        };
+        Self { all: collection.entries().into_iter().map(instance).collect(), gap }
+    }
+
+    pub(super) fn to_value(&self, declaration: &Declaration<'a>) -> Value<'a> {
+        let object = |instance: &Rc<Instance<'a>>| {
+            instance.child().map_or_else(|| Value::Resource(instance.clone()), Value::Module)
+        };
+        let kind = match (declaration.repetition(), self.all.first()) {
+            (Repetition::Single, Some(only)) => return object(only),
+            (Repetition::ForEach(_), _) => Kind::Map,
+            _ => Kind::List,
+        };
+        let entries = self.all.iter().map(|instance| Entry {
+            key: instance.key.clone().unwrap_or(Value::Null),
+            value: object(instance),
+            certain: instance.existence.is_none(),
+        });
+        Builder { entries: entries.collect(), gap: self.gap.clone() }.finish(kind)
+    }
+}
+
+/// The values that `count.index` takes.
+fn indexes<'a>(count: &Value<'a>) -> Value<'a> {
+    let unknown = |cause: String| Value::unknown(Doubt::new(cause));
+    match count.as_index() {
+        Some(count) if count > MAX_INSTANCES => {
+            unknown(format!("a count over tfsettle's limit of {MAX_INSTANCES}"))
+        }
+        Some(count) => Value::list((0..count).map(|index| Value::Number(index as f64))),
+        None if count.is_known() || count.is_failed() => {
+            unknown("a count that fails with these values".to_owned())
+        }
+        None => {
+            let is_switch = count
+                .alternatives()
+                .iter()
+                .all(|option| option.as_index().is_some_and(|it| it <= 1));
+            let choice = count.across_options(indexes).filter(|_| is_switch);
+            choice.unwrap_or_else(|| Value::derived(std::slice::from_ref(count), String::new()))
+        }
+    }
+}
+
+/// Takes an unknown `count` or `for_each` from the state, for all that is written the same way.
+fn assume_from_state<'a>(scope: &'a Scope<'a>, declaration: &Declaration<'a>) -> bool {
+    let state = scope.root().and_then(|root| root.state());
+    let Some((state, prefix)) = state.zip(scope.address().ok()) else {
+        return false;
+    };
+    let keys = state.keys(&format!("{prefix}{}", declaration.address()));
+    match declaration.repetition() {
+        // Only these are sure to predate the rewrite. The state lacks what is still to be imported.
+        _ if !matches!(
+            declaration.type_name(),
+            "module" | "aws_autoscaling_group" | "aws_instance"
+        ) =>
+        {
+            return false;
+        }
+        Repetition::Single => return false,
+        Repetition::Count(count) => {
+            scope.assume(count, Value::Number(keys.len() as f64));
+            if let Some((condition, when)) = switch(count) {
+                scope.assume(condition, Value::Bool(keys.is_empty() != when));
+            }
+        }
+        Repetition::ForEach(for_each) => {
+            let value = scope.env().eval(for_each);
+            let entry = |key: &String| {
+                (
+                    key.as_str().to_owned(),
+                    Value::derived(std::slice::from_ref(&value), String::new()),
+                )
+            };
+            scope.assume(for_each, Value::map(keys.iter().map(entry)));
+        }
+    }
+    true
+}
+
+/// For `condition ? 1 : 0`, the condition and the value of it that makes one instance.
+fn switch(count: Expr<'_>) -> Option<(Expr<'_>, bool)> {
+    let ExprKind::Conditional(parts) = &count.node.unwrapped().kind else { return None };
+    let [condition, yes, no] = parts.each_ref().map(|part| count.child(part));
+    match (yes.bare_text(), no.bare_text()) {
+        ("1", "0") => Some((condition, true)),
+        ("0", "1") => Some((condition, false)),
+        _ => None,
+    }
+}
+
+impl<'a> Repetition<'a> {
+    /// For `count = condition ? 1 : 0`, the condition and the value of it that makes an instance.
+    pub fn as_switch(self) -> Option<(Expr<'a>, bool)> {
+        match self {
+            Self::Count(count) => switch(count),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Scope<'a> {
+    /// `module.a["key"].`, or nothing for a root. An error holds the address with gaps, and why.
+    pub fn address(&'a self) -> Result<String, (String, Doubt)> {
+        match self.call().map(|call| call.address()) {
+            None => Ok(String::new()),
+            Some(Ok(address)) => Ok(address + "."),
+            Some(Err((address, doubt))) => Err((address + ".", doubt)),
+        }
+    }
+}
+
+impl<'a> Instance<'a> {
+    /// The full address. An error holds the address with gaps, and why it is not certain.
+    pub fn address(&self) -> Result<String, (String, Doubt)> {
+        let (prefix, outer_doubt) = match self.env.scope.address() {
+            Ok(prefix) => (prefix, None),
+            Err((prefix, doubt)) => (prefix, Some(doubt)),
+        };
+        let is_count = matches!(self.declaration.repetition(), Repetition::Count(_));
+        let key = match self.key.as_ref().map(Value::as_text) {
+            None => String::new(),
+            Some(Some(index)) if is_count => format!("[{index}]"),
+            Some(Some(key)) => format!("[{}]", quote(&key)),
+            Some(None) if is_count => "[<INDEX>]".to_owned(),
+            Some(None) => "[\"<KEY>\"]".to_owned(),
+        };
+        let address = format!("{prefix}{}{key}", self.declaration.address());
+        match outer_doubt.or(self.existence.clone()).or(self.key.as_ref().and_then(Value::doubt)) {
+            None => Ok(address),
+            Some(doubt) => Err((address, doubt)),
+        }
+    }
+
+    /// The ID that the root's state holds for this instance.
+    pub fn id_in_state(&self) -> Option<&'a str> {
+        self.env.scope.root()?.state()?.id(&self.address().ok()?)
+    }
+
+    pub(super) fn child(self: &Rc<Self>) -> Option<&'a Scope<'a>> {
+        *self.child.get_or_init(|| {
+            (self.declaration.kind() == "module").then(|| Scope::of_call(self)).flatten()
+        })
+    }
+
+    /// The value that the configuration gives an argument, or null.
+    pub fn argument(&self, name: &str) -> Value<'a> {
+        if let Some(value) = self.arguments.borrow().get(name) {
+            return value.clone();
+        }
+        let Some(expr) = self.declaration.value(name) else { return Value::Null };
+        let cycle = Value::unknown(Doubt::at_apply(format!("{name}, which refers to itself")));
+        self.arguments.borrow_mut().insert(name.to_owned(), cycle);
+        let value = self.env.eval(expr);
+        self.arguments.borrow_mut().insert(name.to_owned(), value.clone());
+        value
+    }
+
+    /// What a reference to an attribute yields.
+    pub(super) fn attribute(&self, name: &str) -> Value<'a> {
+        let is_as_written =
+            self.declaration.kind() == "resource" && !self.declaration.ignores_any_of(name);
+        let configured = if is_as_written { self.argument(name) } else { Value::Null };
+        let is_usable = !configured.is_null() && !configured.is_failed();
+        let value = if is_usable { configured } else { Value::unknown(self.doubt(Some(name))) };
+        match self.this.upgrade() {
+            Some(instance) => {
+                Value::Traced(Rc::new((Origin { instance, attribute: Some(name.into()) }, value)))
+            }
+            None => value,
+        }
+    }
+
+    /// Why an attribute that the configuration does not set is unknown.
+    pub(super) fn doubt(&self, attribute: Option<&str>) -> Doubt {
+        let address = self.declaration.address();
+        let name =
+            attribute.map_or_else(|| address.clone(), |attribute| format!("{address}.{attribute}"));
+        match self.declaration.kind() {
+            "data" => Doubt {
+                apply_time: self.is_deferred(),
+                ..Doubt::new(format!("{name}, from a data source (use --state)"))
+            },
+            // Label and tagging modules compute from their inputs alone.
+            "module" => {
+                let is_label = attribute
+                    .is_some_and(|it| it.contains("tags") && !it.ends_with("_all"))
+                    || self
+                        .declaration
+                        .value("source")
+                        .is_some_and(|source| source.bare_text().contains("label"));
+                Doubt {
+                    apply_time: !is_label,
+                    ..Doubt::new(format!("{name}, from a remote module (use --state)"))
+                }
+            }
+            _ => Doubt::at_apply(format!("{name}, which only an apply can tell (use --state)")),
+        }
+    }
+
+    /// Whether a data source may have to wait for the apply before it is read.
+    fn is_deferred(&self) -> bool {
+        if let Some(&is_deferred) = self.data_is_deferred.get() {
+            return is_deferred;
+        }
+        let waits =
+            |expr: &Expr<'a>| self.env.eval(*expr).doubt().is_some_and(|doubt| doubt.apply_time);
+        let is_deferred = self.declaration.block.expressions().iter().any(waits);
+        *self.data_is_deferred.get_or_init(|| is_deferred)
+    }
+}

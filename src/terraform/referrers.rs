@@ -1,0 +1,109 @@
+//! Which resources point at a given one, across locals, variables and outputs.
+
+use super::{Declaration, Instance, Origin, Scope, Value};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Referrer<'a> {
+    /// The resource whose argument holds the reference.
+    pub instance: Rc<Instance<'a>>,
+    /// The instance and attribute that it reads.
+    pub target: Origin<'a>,
+}
+
+type Target<'a> = (*const Scope<'a>, *const Declaration<'a>);
+
+#[derive(Default)]
+pub(super) struct Referrers<'a> {
+    by_target: HashMap<Target<'a>, Vec<Referrer<'a>>>,
+    by_text: HashMap<Rc<str>, Vec<Rc<Instance<'a>>>>,
+}
+
+impl<'a> Scope<'a> {
+    /// The resources of `type_name`, anywhere under this scope's root, whose argument at `path`
+    /// (`name` or `block.name`) is read or computed from `target`.
+    pub fn referrers(
+        &'a self,
+        target: &'a Declaration<'a>,
+        type_name: &str,
+        path: &str,
+    ) -> Vec<Referrer<'a>> {
+        let key: Target<'a> = (self, target);
+        self.index(type_name, path).by_target.get(&key).cloned().unwrap_or_default()
+    }
+
+    /// As `referrers`, for arguments that spell out `text` without a reference.
+    pub fn resources_naming(
+        &'a self,
+        text: &str,
+        type_name: &str,
+        path: &str,
+    ) -> Vec<Rc<Instance<'a>>> {
+        self.index(type_name, path).by_text.get(text).cloned().unwrap_or_default()
+    }
+
+    fn index(&'a self, type_name: &str, path: &str) -> Rc<Referrers<'a>> {
+        let (top, key) = (self.top(), format!("{type_name}.{path}"));
+        if let Some(index) = top.referrers.borrow().get(&key) {
+            return index.clone();
+        }
+        let mut index = Referrers::default();
+        for scope in top.tree() {
+            for declaration in scope.module.resources(type_name) {
+                for instance in &scope.instances(declaration).all {
+                    instance.arguments_at(path).iter().for_each(|value| index.add(instance, value));
+                }
+            }
+        }
+        let index = Rc::new(index);
+        top.referrers.borrow_mut().insert(key, index.clone());
+        index
+    }
+}
+
+impl<'a> Referrers<'a> {
+    fn add(&mut self, instance: &Rc<Instance<'a>>, value: &Value<'a>) {
+        let origins = value.origins();
+        instance.env.scope.session.charge(origins.len());
+        if let Some(text) = value.as_text().filter(|_| origins.is_empty()) {
+            self.by_text.entry(text).or_default().push(instance.clone());
+        }
+        for target in origins {
+            let key: Target<'a> = (target.instance.env.scope, target.instance.declaration);
+            self.by_target
+                .entry(key)
+                .or_default()
+                .push(Referrer { instance: instance.clone(), target });
+        }
+    }
+}
+
+impl<'a> Instance<'a> {
+    /// The values at `name` or `block.name`: one for each block, dynamic ones included.
+    pub fn arguments_at(&self, path: &str) -> Vec<Value<'a>> {
+        let Some((blocks, name)) = path.rsplit_once('.') else {
+            return vec![self.argument(path)];
+        };
+        let mut places = vec![(self.env.clone(), None)];
+        for block in blocks.split('.') {
+            let mut inner = Vec::new();
+            for (env, parent) in places {
+                let found = parent.map_or_else(
+                    || self.declaration.nested(block),
+                    |parent| super::Nested::all_in(parent, block),
+                );
+                for nested in found {
+                    inner.extend(
+                        env.expand(&nested).into_iter().map(|env| (env, Some(nested.content))),
+                    );
+                }
+            }
+            places = inner;
+        }
+        places
+            .iter()
+            .map(|(env, block)| env.eval_or_null(block.and_then(|block| block.value(name))))
+            .collect()
+    }
+}

@@ -1,0 +1,277 @@
+//! A root module, and the values that Terraform would give its variables.
+
+use super::source::file_names;
+use super::state::State;
+use super::value::{Doubt, Value};
+use super::{Module, Problem, Scope, terragrunt};
+use crate::syntax::{Expr, File, Item};
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// How far below a root to look for var files that are not loaded, such as `envs/prod/main.tfvars`.
+const SPARE_FILE_DEPTH: usize = 3;
+
+#[derive(Clone, Debug)]
+pub enum VariableFlag {
+    Value { name: String, text: String },
+    File(PathBuf),
+}
+
+#[derive(Clone, Copy)]
+enum Assignment<'a> {
+    Expression(Expr<'a>),
+    /// From `--var` or the environment. The variable's type says how to read it.
+    Text(&'a str),
+}
+
+#[derive(Default)]
+struct Assignments<'a> {
+    by_name: HashMap<&'a str, Assignment<'a>>,
+    loaded: Vec<PathBuf>,
+    broken: Option<PathBuf>,
+}
+
+pub struct Root<'a> {
+    /// Where commands run: the module's own folder, or a Terragrunt unit's.
+    pub dir: PathBuf,
+    pub module: &'a Module<'a>,
+    pub is_terragrunt: bool,
+    assignments: OnceCell<Assignments<'a>>,
+    spare_files: OnceCell<Vec<&'a File>>,
+    unit_inputs: OnceCell<Value<'a>>,
+    pub(super) locked_provider: OnceCell<Option<String>>,
+}
+
+impl<'a> Root<'a> {
+    pub(super) fn new(module: &'a Module<'a>, dir: &Path, is_terragrunt: bool) -> &'a Self {
+        module.session.arenas.roots.alloc(Self {
+            dir: dir.to_owned(),
+            module,
+            is_terragrunt,
+            assignments: OnceCell::new(),
+            spare_files: OnceCell::new(),
+            unit_inputs: OnceCell::new(),
+            locked_provider: OnceCell::new(),
+        })
+    }
+
+    pub fn state(&self) -> Option<&'a State> {
+        self.module.session.workspace.inputs.states.get(&self.dir)
+    }
+
+    /// The flags that Terraform needs to see the same values.
+    pub fn flags(&self) -> Vec<VariableFlag> {
+        let inputs = &self.module.session.workspace.inputs;
+        let own = inputs
+            .root_var_files
+            .get(&self.dir)
+            .into_iter()
+            .flatten()
+            .cloned()
+            .map(VariableFlag::File);
+        own.chain(inputs.flags.iter().cloned()).collect()
+    }
+
+    /// Whether anything shows that Terraform is run here. A module without callers may be a library.
+    pub fn is_evident(&self) -> bool {
+        let is_sign = |name: &String| {
+            name == ".terraform.lock.hcl" || name.contains(".tfvars") || name.ends_with(".tfstate")
+        };
+        self.is_terragrunt
+            || self.state().is_some()
+            || self.module.has_backend()
+            || self.module.providers().iter().any(|provider| provider.label(0) == "aws")
+            || file_names(&self.dir).iter().any(is_sign)
+    }
+
+    /// Whether the values of its variables say anything about a real deployment.
+    pub fn has_real_inputs(&self) -> bool {
+        self.is_evident() || !self.flags().is_empty()
+    }
+
+    /// Whether the module looks written to be called, by something outside the scan.
+    pub fn is_library(&self) -> bool {
+        let in_modules_folder = self.dir.iter().rev().skip(1).take(3).any(|part| part == "modules");
+        let has_unset_variable = || {
+            let variables = self.module.declarations("variable", "");
+            variables.all.iter().any(|it| {
+                it.value("default").is_none() && !self.assignments().by_name.contains_key(it.name())
+            })
+        };
+        let has_outputs = || !self.module.declarations("output", "").all.is_empty();
+        !self.is_evident() && (in_modules_folder || (has_outputs() && has_unset_variable()))
+    }
+
+    /// `None` if nothing gives the variable a value.
+    pub(super) fn variable(
+        &self,
+        scope: &'a Scope<'a>,
+        name: &str,
+        declared: Option<Expr<'a>>,
+        default: impl Fn() -> Option<Value<'a>>,
+    ) -> Option<Value<'a>> {
+        let unknown =
+            |cause: String| Some(Value::unknown(Doubt::new(format!("var.{name}, {cause}"))));
+        let assignments = self.assignments();
+        if let Some(path) = &assignments.broken {
+            return unknown(format!("as {} does not parse", self.shown(path)));
+        }
+        let environment =
+            scope.session.workspace.inputs.environment.get(name).map(|text| Assignment::Text(text));
+        match assignments.by_name.get(name).copied().or(environment) {
+            Some(Assignment::Expression(expr)) => return Some(scope.env().eval(expr)),
+            Some(Assignment::Text(text)) => return Some(read_text(scope, text, declared)),
+            None => {}
+        }
+        if self.is_terragrunt {
+            let inputs =
+                self.unit_inputs.get_or_init(|| terragrunt::inputs(scope.session, &self.dir));
+            let input = inputs.attribute(name);
+            if !input.is_failed() && !input.is_null() {
+                return Some(input);
+            }
+        }
+        let sets_it = |file: &&&File| {
+            file.may_mention(name)
+                && file.select(|found, _| found == name).map_or(true, |found| !found.is_empty())
+        };
+        let setters: Vec<String> =
+            self.spare_files().iter().filter(sets_it).map(|file| self.shown(&file.path)).collect();
+        if !setters.is_empty() {
+            return unknown(format!("which is set in {} (use --var-file)", setters.join(" and ")));
+        }
+        if self.is_library() {
+            return unknown("which a caller outside the scan sets".to_owned());
+        }
+        default()
+    }
+
+    fn shown(&self, path: &Path) -> String {
+        pathdiff::diff_paths(path, &self.dir)
+            .unwrap_or_else(|| path.to_owned())
+            .display()
+            .to_string()
+    }
+
+    pub(super) fn read(&self, path: &Path) -> &'a File {
+        let file = self.module.session.arenas.files.alloc(File::read(path));
+        self.module.session.allow_for(file.text.len());
+        file
+    }
+
+    fn assignments(&self) -> &Assignments<'a> {
+        self.assignments.get_or_init(|| {
+            let mut assignments = Assignments::default();
+            // Terragrunt copies the unit's files over the module's.
+            let dirs = if self.dir == self.module.dir() {
+                vec![&*self.dir]
+            } else {
+                vec![self.module.dir(), &*self.dir]
+            };
+            let mut automatic: Vec<PathBuf> = dirs
+                .iter()
+                .flat_map(|dir| {
+                    file_names(dir)
+                        .into_iter()
+                        .filter(|name| is_automatic(name))
+                        .map(|name| dir.join(name))
+                })
+                .collect();
+            automatic.sort_by_key(|path| {
+                (
+                    path.to_string_lossy().contains(".auto.tfvars"),
+                    path.file_name().map(ToOwned::to_owned),
+                )
+            });
+            let inputs = &self.module.session.workspace.inputs;
+            for path in
+                automatic.iter().chain(inputs.root_var_files.get(&self.dir).into_iter().flatten())
+            {
+                self.load(path, &mut assignments);
+            }
+            for flag in &inputs.flags {
+                match flag {
+                    VariableFlag::File(path) => self.load(path, &mut assignments),
+                    VariableFlag::Value { name, text } => {
+                        drop(assignments.by_name.insert(name, Assignment::Text(text)))
+                    }
+                }
+            }
+            assignments
+        })
+    }
+
+    fn load(&self, path: &Path, assignments: &mut Assignments<'a>) {
+        let file = self.read(path);
+        assignments.loaded.push(path.to_owned());
+        match file.items() {
+            Ok(items) => {
+                let attributes = items.into_iter().filter_map(Item::as_attribute);
+                assignments
+                    .by_name
+                    .extend(attributes.map(|it| (it.name(), Assignment::Expression(it.value()))));
+            }
+            Err(error) => {
+                self.module.session.report(Problem::syntax(file, error));
+                assignments.broken = Some(path.to_owned());
+            }
+        }
+    }
+
+    /// Var files in and below the root that this run does not load.
+    fn spare_files(&self) -> &[&'a File] {
+        self.spare_files.get_or_init(|| {
+            let belongs = |entry: &walkdir::DirEntry| {
+                let is_other_module = || {
+                    file_names(entry.path())
+                        .iter()
+                        .any(|name| super::source::is_configuration(name))
+                };
+                let is_hidden = entry.file_name().to_string_lossy().starts_with('.')
+                    || entry.file_name() == "node_modules";
+                entry.depth() == 0
+                    || !entry.file_type().is_dir()
+                    || !(is_hidden || is_other_module())
+            };
+            let walk = WalkDir::new(&self.dir)
+                .max_depth(SPARE_FILE_DEPTH)
+                .sort_by_file_name()
+                .into_iter()
+                .filter_entry(belongs);
+            let is_spare = |path: &PathBuf| {
+                let name = path.to_string_lossy();
+                (name.ends_with(".tfvars") || name.ends_with(".tfvars.json"))
+                    && !self.assignments().loaded.contains(path)
+            };
+            walk.flatten()
+                .map(walkdir::DirEntry::into_path)
+                .filter(is_spare)
+                .map(|path| self.read(&path))
+                .collect()
+        })
+    }
+}
+
+fn is_automatic(name: &str) -> bool {
+    let name = name.strip_suffix(".json").unwrap_or(name);
+    name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
+}
+
+/// Text is a string, unless the variable has a collection type.
+fn read_text<'a>(scope: &'a Scope<'a>, text: &str, declared: Option<Expr<'a>>) -> Value<'a> {
+    if declared.is_none_or(|declared| matches!(declared.bare_text(), "string" | "number" | "bool"))
+    {
+        return Value::string(text);
+    }
+    let file = scope
+        .session
+        .arenas
+        .files
+        .alloc(File::new(Path::new("--var"), format!("value = {text}\n")));
+    match file.items().ok().and_then(|items| items.first()?.as_attribute()) {
+        Some(attribute) => scope.env().eval(attribute.value()),
+        None => Value::unknown(Doubt::new("a --var whose value is not valid HCL")),
+    }
+}

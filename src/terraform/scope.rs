@@ -1,0 +1,243 @@
+//! One instance of a module: where its variables come from, and what its names evaluate to.
+
+use super::convert::convert;
+use super::instances::Instances;
+use super::referrers::Referrers;
+use super::value::{Doubt, Value};
+use super::{Declaration, Env, Instance, Module, Root, Session};
+use crate::syntax::Expr;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// What it costs, in evaluation steps, to set up a scope.
+const SCOPE_STEPS: usize = 40;
+
+enum Parent<'a> {
+    /// Nothing is assumed of the caller, so what holds here holds for every caller.
+    Unknown,
+    Root(&'a Root<'a>),
+    Call(Rc<Instance<'a>>),
+}
+
+type Address<'a> = *const Declaration<'a>;
+
+pub struct Scope<'a> {
+    pub session: &'a Session<'a>,
+    pub module: &'a Module<'a>,
+    parent: Parent<'a>,
+    values: RefCell<HashMap<(&'static str, String), Value<'a>>>,
+    instances: RefCell<HashMap<Address<'a>, Rc<Instances<'a>>>>,
+    /// Values for expressions that cannot be evaluated, by their canonical text.
+    assumptions: RefCell<HashMap<String, Value<'a>>>,
+    tree: OnceCell<Vec<&'a Scope<'a>>>,
+    pub(super) referrers: RefCell<HashMap<String, Rc<Referrers<'a>>>>,
+}
+
+impl<'a> Scope<'a> {
+    fn new(module: &'a Module<'a>, parent: Parent<'a>) -> &'a Self {
+        module.session.charge(SCOPE_STEPS);
+        module.session.arenas.scopes.alloc(Self {
+            session: module.session,
+            module,
+            parent,
+            values: RefCell::default(),
+            instances: RefCell::default(),
+            assumptions: RefCell::default(),
+            tree: OnceCell::new(),
+            referrers: RefCell::default(),
+        })
+    }
+
+    /// The module with every input unknown.
+    pub fn detached(module: &'a Module<'a>) -> &'a Self {
+        Self::new(module, Parent::Unknown)
+    }
+
+    /// The module as a root, run in its own folder or by the Terragrunt `unit`.
+    pub fn of_folder(module: &'a Module<'a>, unit: Option<&std::path::Path>) -> &'a Self {
+        Self::new(
+            module,
+            Parent::Root(Root::new(module, unit.unwrap_or(module.dir()), unit.is_some())),
+        )
+    }
+
+    /// The module that `call` loads, unless it is remote, missing or part of a cycle.
+    pub(super) fn of_call(call: &Rc<Instance<'a>>) -> Option<&'a Self> {
+        let outer = call.env.scope;
+        let dir = outer.module.called_dir(call.declaration)?;
+        let is_cycle = outer.ancestry().any(|scope| scope.module.dir() == dir);
+        (!is_cycle && !outer.session.is_exhausted())
+            .then(|| Self::new(outer.session.module(dir), Parent::Call(call.clone())))
+    }
+
+    pub fn env(&'a self) -> Env<'a> {
+        Env::new(self)
+    }
+
+    /// The instance of the `module` block that made this scope.
+    pub fn call(&self) -> Option<&Rc<Instance<'a>>> {
+        match &self.parent {
+            Parent::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// This scope, then its caller, and so on up.
+    pub fn ancestry(&'a self) -> impl Iterator<Item = &'a Self> {
+        std::iter::successors(Some(self), |scope| scope.call().map(|call| call.env.scope))
+    }
+
+    pub fn top(&'a self) -> &'a Self {
+        self.ancestry().last().unwrap_or(self)
+    }
+
+    pub fn root(&'a self) -> Option<&'a Root<'a>> {
+        match self.top().parent {
+            Parent::Root(root) => Some(root),
+            _ => None,
+        }
+    }
+
+    /// Every scope under the same root.
+    pub fn tree(&'a self) -> &'a [&'a Self] {
+        let top = self.top();
+        top.tree.get_or_init(|| {
+            let mut scopes = vec![top];
+            let mut next = 0;
+            while let Some(&scope) = scopes.get(next) {
+                scopes.extend(
+                    scope.module.local_calls().iter().flat_map(|(call, _)| scope.children(call)),
+                );
+                next += 1;
+            }
+            scopes
+        })
+    }
+
+    pub fn children(&'a self, call: &'a Declaration<'a>) -> Vec<&'a Self> {
+        self.instances(call).all.iter().filter_map(Instance::child).collect()
+    }
+
+    pub fn instances(&'a self, declaration: &'a Declaration<'a>) -> Rc<Instances<'a>> {
+        let key: Address<'a> = declaration;
+        if let Some(instances) = self.instances.borrow().get(&key) {
+            return instances.clone();
+        }
+        // A count that refers to its own resource finds this entry and ends.
+        self.instances.borrow_mut().insert(key, Rc::new(Instances::of_cycle()));
+        let instances = Rc::new(Instances::expand(self, declaration));
+        self.instances.borrow_mut().insert(key, instances.clone());
+        instances
+    }
+
+    /// Makes `expr` evaluate to `value` wherever it is written, unless its value is known.
+    pub fn assume(&self, expr: Expr<'a>, value: Value<'a>) {
+        self.assumptions.borrow_mut().insert(expr.canonical(), value);
+    }
+
+    pub(super) fn assumed(&self, expr: Expr<'a>) -> Option<Value<'a>> {
+        let assumptions = self.assumptions.borrow();
+        if assumptions.is_empty() {
+            return None;
+        }
+        self.session.charge(expr.text().len() / 32);
+        assumptions.get(&expr.canonical()).cloned()
+    }
+
+    fn cached(
+        &self,
+        namespace: &'static str,
+        name: &str,
+        evaluate: impl FnOnce() -> Value<'a>,
+    ) -> Value<'a> {
+        let key = (namespace, name.to_owned());
+        if let Some(value) = self.values.borrow().get(&key) {
+            return value.clone();
+        }
+        let cycle = Doubt::at_apply(format!("{namespace}.{name}, which refers to itself"));
+        self.values.borrow_mut().insert(key.clone(), Value::unknown(cycle));
+        let value = evaluate();
+        self.values.borrow_mut().insert(key, value.clone());
+        value
+    }
+
+    pub(super) fn local(&'a self, name: &str) -> Value<'a> {
+        self.cached("local", name, || match self.module.local(name) {
+            Some(expr) => self.env().eval(expr),
+            None => Value::unknown(Doubt::new(format!("local.{name}, which is not defined"))),
+        })
+    }
+
+    pub(super) fn output(&'a self, name: &str) -> Value<'a> {
+        self.cached("output", name, || match self.module.declaration("output", "", name) {
+            Some(output) if output.has_flag("sensitive") => sensitive("output", name),
+            Some(output) => self.env().eval_or_null(output.value("value")),
+            None => {
+                Value::unknown(Doubt::at_apply(format!("the output {name}, which is not defined")))
+            }
+        })
+    }
+
+    pub(super) fn variable(&'a self, name: &str) -> Value<'a> {
+        self.cached("var", name, || {
+            let declaration = self.module.declaration("variable", "", name);
+            if declaration.is_some_and(|it| it.has_flag("sensitive") || it.has_flag("ephemeral")) {
+                return sensitive("var", name);
+            }
+            let setting = |name: &str| declaration.and_then(|it| it.value(name));
+            let default = || setting("default").map(|default| self.env().eval(default));
+            let value = match &self.parent {
+                Parent::Unknown => {
+                    Some(Value::unknown(Doubt::new(format!("var.{name}, which a caller sets"))))
+                }
+                Parent::Root(root) => root.variable(self, name, setting("type"), default),
+                Parent::Call(call) => call
+                    .declaration
+                    .value(name)
+                    .map(|argument| call.env.eval(argument))
+                    .or_else(default),
+            };
+            let rejects_null =
+                setting("nullable").is_some_and(|nullable| nullable.bare_text() == "false");
+            let value = if rejects_null && value.as_ref().is_some_and(Value::is_null) {
+                default()
+            } else {
+                value
+            };
+            match (value, setting("type")) {
+                (Some(value), Some(declared)) => convert(&self.env(), &value, declared),
+                (Some(value), None) => value,
+                (None, _) if self.call().is_some() => {
+                    Value::unknown(Doubt::new(format!("var.{name}, which the caller does not set")))
+                }
+                (None, _) => {
+                    Value::unknown(Doubt::new(format!("var.{name} (use --var or --var-file)")))
+                }
+            }
+        })
+    }
+
+    /// A resource, data source or module call.
+    pub(super) fn declared(&'a self, kind: &str, type_name: &str, name: &str) -> Value<'a> {
+        let Some(declaration) = self.module.declaration(kind, type_name, name) else {
+            let cause = format!(
+                "{}.{name}, which is not declared",
+                if type_name.is_empty() { kind } else { type_name }
+            );
+            return Value::unknown(if kind == "data" {
+                Doubt::new(cause)
+            } else {
+                Doubt::at_apply(cause)
+            });
+        };
+        self.cached("declared", &declaration.address(), || {
+            self.instances(declaration).to_value(declaration)
+        })
+    }
+}
+
+fn sensitive<'a>(namespace: &str, name: &str) -> Value<'a> {
+    let doubt = Doubt::new(format!("{namespace}.{name}, which is sensitive (use --state)"));
+    Value::unknown(Doubt { sensitive: true, ..doubt })
+}

@@ -1,0 +1,154 @@
+//! One analysis: the modules and scopes that it has loaded, and the work that it may still do.
+
+use super::source::Source;
+use super::value::{Doubt, Value};
+use super::{Declaration, Module, Root, Scope, Workspace};
+use crate::syntax::{File, Span, SyntaxError};
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use typed_arena::Arena;
+
+/// Evaluation may take this many steps, and `STEPS_PER_BYTE` more for each byte that it reads.
+const BASE_STEPS: usize = 2_000_000;
+const STEPS_PER_BYTE: usize = 4;
+const MAX_DEPTH: usize = 1_000;
+
+#[derive(Default)]
+pub struct Arenas<'a> {
+    sessions: Arena<Session<'a>>,
+    sources: Arena<Source>,
+    modules: Arena<Module<'a>>,
+    pub(super) files: Arena<File>,
+    pub(super) declarations: Arena<Declaration<'a>>,
+    pub(super) scopes: Arena<Scope<'a>>,
+    pub(super) roots: Arena<Root<'a>>,
+}
+
+/// Something wrong with a file that the analysis read.
+#[derive(Clone)]
+pub struct Problem<'a> {
+    pub file: &'a File,
+    pub span: Span,
+    pub message: String,
+}
+
+impl<'a> Problem<'a> {
+    pub fn syntax(file: &'a File, error: SyntaxError) -> Self {
+        Self { file, span: Span::at(error.offset), message: error.message }
+    }
+}
+
+pub struct Session<'a> {
+    pub workspace: &'a Workspace,
+    pub(super) arenas: &'a Arenas<'a>,
+    modules: RefCell<HashMap<PathBuf, &'a Module<'a>>>,
+    scopes: RefCell<HashMap<&'a Path, Rc<[&'a Scope<'a>]>>>,
+    problems: RefCell<Vec<Problem<'a>>>,
+    allowed_steps: Cell<usize>,
+    steps: Cell<usize>,
+    is_exhausted: Cell<bool>,
+    depth: Cell<usize>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(workspace: &'a Workspace, arenas: &'a Arenas<'a>) -> &'a Self {
+        arenas.sessions.alloc(Self {
+            workspace,
+            arenas,
+            modules: RefCell::default(),
+            scopes: RefCell::default(),
+            problems: RefCell::default(),
+            allowed_steps: Cell::new(BASE_STEPS),
+            steps: Cell::new(0),
+            is_exhausted: Cell::new(false),
+            depth: Cell::new(0),
+        })
+    }
+
+    /// Uses `source` for its folder, whatever is on disk.
+    pub fn add_module(&'a self, source: Source) -> &'a Module<'a> {
+        let module = self.unlisted_module(source);
+        self.modules.borrow_mut().insert(module.dir().to_owned(), module);
+        module
+    }
+
+    /// A module that no `source` argument leads to.
+    pub(super) fn unlisted_module(&'a self, source: Source) -> &'a Module<'a> {
+        self.allow_for(source.size());
+        self.arenas.modules.alloc(Module::new(self, self.arenas.sources.alloc(source)))
+    }
+
+    pub fn module(&'a self, dir: &Path) -> &'a Module<'a> {
+        let loaded = self.modules.borrow().get(dir).copied();
+        loaded.unwrap_or_else(|| self.add_module(self.workspace.source(dir)))
+    }
+
+    /// Every instance of `module` that a root in the workspace makes.
+    pub fn scopes(&'a self, module: &'a Module<'a>) -> Rc<[&'a Scope<'a>]> {
+        if let Some(scopes) = self.scopes.borrow().get(module.dir()) {
+            return scopes.clone();
+        }
+        // A cycle of calls finds this entry and ends.
+        self.scopes.borrow_mut().insert(module.dir(), Rc::new([]));
+        let graph = &self.workspace.graph;
+        let mut scopes = Vec::new();
+        let mut is_called = false;
+        for caller in graph.callers.get(module.dir()).into_iter().flatten() {
+            let caller = self.module(caller);
+            let calls = caller.calls_to(module.dir());
+            is_called |= !calls.is_empty();
+            if caller.is_broken() {
+                scopes.push(Scope::detached(module));
+            } else if !calls.is_empty() {
+                for outer in self.scopes(caller).iter() {
+                    scopes.extend(calls.iter().flat_map(|call| outer.children(call)));
+                }
+            }
+        }
+        let units = graph.units.get(module.dir());
+        scopes.extend(units.into_iter().flatten().map(|unit| Scope::of_folder(module, Some(unit))));
+        if units.is_none() && (!is_called || module.has_backend()) {
+            scopes.push(Scope::of_folder(module, None));
+        }
+        let scopes: Rc<[&'a Scope<'a>]> = scopes.into();
+        self.scopes.borrow_mut().insert(module.dir(), scopes.clone());
+        scopes
+    }
+
+    pub fn report(&self, problem: Problem<'a>) {
+        self.problems.borrow_mut().push(problem);
+    }
+
+    pub fn take_problems(&self) -> Vec<Problem<'a>> {
+        self.problems.take()
+    }
+
+    pub(super) fn allow_for(&self, bytes: usize) {
+        self.allowed_steps.set(self.allowed_steps.get() + bytes * STEPS_PER_BYTE);
+    }
+
+    pub(super) fn charge(&self, steps: usize) {
+        self.steps.set(self.steps.get() + steps);
+        if self.steps.get() > self.allowed_steps.get() {
+            self.is_exhausted.set(true);
+        }
+    }
+
+    /// Whether evaluation gave up, so that no result can be trusted.
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted.get()
+    }
+
+    pub(super) fn metered(&self, evaluate: impl FnOnce() -> Value<'a>) -> Value<'a> {
+        self.charge(1);
+        if self.is_exhausted() || self.depth.get() >= MAX_DEPTH {
+            return Value::unknown(Doubt::at_apply("references nested past tfsettle's limit"));
+        }
+        self.depth.set(self.depth.get() + 1);
+        let value = evaluate();
+        self.depth.set(self.depth.get() - 1);
+        value
+    }
+}

@@ -1,0 +1,61 @@
+//! The files of one module, as Terraform would list them.
+
+use crate::syntax::File;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use walkdir::WalkDir;
+
+#[derive(Clone)]
+pub struct Source {
+    pub dir: PathBuf,
+    /// Override files come last, as they are merged last.
+    pub files: Vec<Arc<File>>,
+}
+
+impl Source {
+    pub fn read(dir: &Path) -> Self {
+        let mut files: Vec<Arc<File>> =
+            configuration_files(dir).iter().map(|path| Arc::new(File::read(path))).collect();
+        files.sort_by_key(|file| file.is_override());
+        Self { dir: dir.to_owned(), files }
+    }
+
+    pub fn size(&self) -> usize {
+        self.files.iter().map(|file| file.text.len()).sum()
+    }
+}
+
+/// Whether Terraform or OpenTofu loads a file of this name.
+pub fn is_configuration(name: &str) -> bool {
+    let name = name.strip_suffix(".json").unwrap_or(name);
+    !name.starts_with('.') && (name.ends_with(".tf") || name.ends_with(".tofu"))
+}
+
+/// The names of the files in `dir`, whether or not git ignores them.
+pub fn file_names(dir: &Path) -> BTreeSet<String> {
+    let entries = WalkDir::new(dir).min_depth(1).max_depth(1).into_iter().flatten();
+    let files = entries.filter(|entry| {
+        entry.file_type().is_file() || (entry.path_is_symlink() && entry.path().is_file())
+    });
+    files.filter_map(|entry| entry.file_name().to_str().map(str::to_owned)).collect()
+}
+
+pub fn configuration_files(dir: &Path) -> Vec<PathBuf> {
+    let names = file_names(dir);
+    let is_shadowed = |name: &str| {
+        let twin = |suffix: &str, tofu: &str| {
+            name.strip_suffix(suffix).is_some_and(|stem| names.contains(&format!("{stem}{tofu}")))
+        };
+        twin(".tf", ".tofu") || twin(".tf.json", ".tofu.json")
+    };
+    let loaded = names.iter().filter(|name| is_configuration(name) && !is_shadowed(name));
+    loaded.map(|name| dir.join(name)).collect()
+}
+
+/// Whether Terraform or Terragrunt could be run in `dir`.
+pub fn is_root_folder(dir: &Path) -> bool {
+    file_names(dir)
+        .iter()
+        .any(|name| is_configuration(name) || name == super::terragrunt::FILE_NAME)
+}

@@ -1,0 +1,351 @@
+//! Values that may be known, partly known or unknown. Unknown is normal.
+
+use super::collection::{Collection, Entry, Kind};
+use super::{Instance, Scope};
+use std::rc::Rc;
+
+/// A value with more parts (or bytes) than this is treated as unknown.
+pub const MAX_WEIGHT: usize = 200_000;
+const MAX_DEPTH: usize = 200;
+
+/// Why a value is not known.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// What is missing and how to supply it, for people.
+    pub cause: Rc<str>,
+    /// Terraform itself may not know it while it plans.
+    pub apply_time: bool,
+    pub sensitive: bool,
+}
+
+impl Doubt {
+    pub fn new(cause: impl Into<Rc<str>>) -> Self {
+        Self { cause: cause.into(), apply_time: false, sensitive: false }
+    }
+
+    pub fn at_apply(cause: impl Into<Rc<str>>) -> Self {
+        Self { apply_time: true, ..Self::new(cause) }
+    }
+
+    /// The cause without its advice on flags, which only helps with import IDs.
+    pub fn reason(&self) -> &str {
+        self.cause.split(" (use ").next().unwrap_or_default()
+    }
+
+    pub fn combine(doubts: impl IntoIterator<Item = Self>) -> Option<Self> {
+        doubts.into_iter().reduce(|first, next| Self {
+            cause: if next.apply_time && !first.apply_time { next.cause } else { first.cause },
+            apply_time: first.apply_time || next.apply_time,
+            sensitive: first.sensitive || next.sensitive,
+        })
+    }
+}
+
+/// A resource, data source or remote module that a value was read from.
+#[derive(Clone)]
+pub struct Origin<'a> {
+    pub instance: Rc<Instance<'a>>,
+    /// `None` for the whole object.
+    pub attribute: Option<Rc<str>>,
+}
+
+impl Origin<'_> {
+    pub fn is(&self, type_name: &str, attribute: &str) -> bool {
+        self.instance.declaration.type_name() == type_name
+            && self.attribute.as_deref() == Some(attribute)
+    }
+}
+
+pub struct Unknown<'a> {
+    pub doubt: Doubt,
+    /// How the value starts, if it is a string.
+    pub prefix: String,
+    /// If there are any, the value is one of these, and `doubt` is only about which.
+    pub options: Vec<Value<'a>>,
+    /// What it was computed from.
+    pub origins: Vec<Origin<'a>>,
+    summary: Summary,
+}
+
+/// What holds for a value with all its parts, worked out once.
+#[derive(Clone)]
+pub(super) struct Summary {
+    pub doubt: Option<Doubt>,
+    pub weight: usize,
+    depth: usize,
+}
+
+impl Summary {
+    pub fn of<'v, 'a: 'v>(own: Option<Doubt>, parts: impl Iterator<Item = &'v Value<'a>>) -> Self {
+        let mut whole = Self { doubt: own, weight: 1, depth: 1 };
+        for part in parts.map(Value::summary) {
+            whole.doubt = Doubt::combine(whole.doubt.into_iter().chain(part.doubt));
+            whole.weight += part.weight;
+            whole.depth = whole.depth.max(part.depth + 1);
+        }
+        whole
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        self.weight > MAX_WEIGHT || self.depth > MAX_DEPTH
+    }
+}
+
+#[derive(Clone)]
+pub enum Value<'a> {
+    Null,
+    Bool(bool),
+    Number(f64),
+    String(Rc<str>),
+    Collection(Rc<Collection<'a>>),
+    Resource(Rc<Instance<'a>>),
+    /// An instance of a local module, whose outputs are evaluated on demand.
+    Module(&'a Scope<'a>),
+    /// A resource's attribute. The methods below look through it.
+    Traced(Rc<(Origin<'a>, Value<'a>)>),
+    Unknown(Rc<Unknown<'a>>),
+    /// Terraform would certainly report an error, which `try` catches.
+    Failed,
+}
+
+impl<'a> Value<'a> {
+    pub fn string(text: &str) -> Self {
+        if text.len() > MAX_WEIGHT { Self::too_large() } else { Self::String(text.into()) }
+    }
+
+    pub fn unknown(doubt: Doubt) -> Self {
+        Self::partial(doubt, String::new(), Vec::new(), Vec::new())
+    }
+
+    pub(super) fn too_large() -> Self {
+        Self::unknown(Doubt::at_apply("a value past tfsettle's size limit"))
+    }
+
+    fn partial(doubt: Doubt, prefix: String, options: Vec<Self>, origins: Vec<Origin<'a>>) -> Self {
+        let mut summary = Summary::of(Some(doubt.clone()), options.iter());
+        summary.weight += origins.len() + prefix.len() / 16;
+        if summary.is_over_limit() || prefix.len() > MAX_WEIGHT {
+            return Self::too_large();
+        }
+        Self::Unknown(Rc::new(Unknown { doubt, prefix, options, origins, summary }))
+    }
+
+    /// An unknown result of computing with `inputs`.
+    pub fn derived(inputs: &[Self], prefix: String) -> Self {
+        if inputs.iter().any(Self::is_failed) {
+            return Self::Failed;
+        }
+        let doubt = Doubt::combine(inputs.iter().filter_map(Self::doubt));
+        let doubt =
+            doubt.unwrap_or_else(|| Doubt::new("an expression that tfsettle does not evaluate"));
+        let mut seen = std::collections::HashSet::new();
+        let mut origins: Vec<Origin<'a>> = inputs.iter().flat_map(Self::origins).collect();
+        origins
+            .retain(|origin| seen.insert((Rc::as_ptr(&origin.instance), origin.attribute.clone())));
+        Self::partial(doubt, prefix, Vec::new(), origins)
+    }
+
+    /// An unknown part of this opaque value: the attribute `name`, or else an element.
+    pub(super) fn opaque_part(&self, name: Option<&str>) -> Self {
+        let mut origins = self.origins();
+        for origin in origins.iter_mut().filter(|origin| origin.attribute.is_none()) {
+            origin.attribute = name.map(Rc::from);
+        }
+        self.doubt()
+            .map_or(Self::Failed, |doubt| Self::partial(doubt, String::new(), Vec::new(), origins))
+    }
+
+    /// One of `options`, with `doubt` as to which.
+    pub fn one_of(doubt: Doubt, mut options: Vec<Self>) -> Self {
+        options.retain(|option| !option.is_failed());
+        let mut prefixes = options.iter().map(Self::prefix);
+        let first = prefixes.next().unwrap_or_default();
+        let prefix = prefixes.fold(first, |shared, next| {
+            let same = shared.chars().zip(next.chars()).take_while(|(a, b)| a == b);
+            same.map(|(character, _)| character).collect()
+        });
+        Self::partial(doubt, prefix, options, Vec::new())
+    }
+
+    pub fn plain(&self) -> &Self {
+        match self {
+            Self::Traced(traced) => traced.1.plain(),
+            _ => self,
+        }
+    }
+
+    pub(super) fn summary(&self) -> Summary {
+        let leaf = |doubt: Option<Doubt>, weight: usize| Summary { doubt, weight, depth: 0 };
+        match self.plain() {
+            Self::Collection(collection) => collection.summary.clone(),
+            Self::Unknown(unknown) => unknown.summary.clone(),
+            Self::String(text) => leaf(None, 1 + text.len() / 16),
+            Self::Resource(instance) => leaf(Some(instance.doubt(None)), 1),
+            Self::Module(_) => leaf(Some(Doubt::at_apply("a whole module")), 1),
+            Self::Failed => leaf(Some(Doubt::new("an expression that fails with these values")), 1),
+            _ => leaf(None, 1),
+        }
+    }
+
+    /// Why any part of the value is not known.
+    pub fn doubt(&self) -> Option<Doubt> {
+        self.summary().doubt
+    }
+
+    /// Why the keys of this collection are not all known.
+    pub fn key_doubt(&self) -> Option<Doubt> {
+        match self.plain() {
+            Self::Collection(collection) => collection.gap.clone(),
+            Self::Unknown(unknown) => Doubt::combine(
+                [unknown.doubt.clone()]
+                    .into_iter()
+                    .chain(unknown.options.iter().filter_map(Self::key_doubt)),
+            ),
+            Self::Resource(_) | Self::Module(_) => None,
+            _ => self.doubt(),
+        }
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.doubt().is_none()
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.plain(), Self::Null)
+    }
+
+    pub fn is_failed(&self) -> bool {
+        matches!(self.plain(), Self::Failed)
+    }
+
+    /// Null, or a collection that certainly holds nothing.
+    pub fn is_empty(&self) -> bool {
+        self.alternatives().iter().all(|value| {
+            value.is_null() || value.as_exact().is_some_and(|it| it.entries.is_empty())
+        })
+    }
+
+    pub fn may_be_null(&self) -> bool {
+        let is_opaque = |value: &Self| matches!(value.plain(), Self::Unknown(unknown) if unknown.prefix.is_empty());
+        self.alternatives().iter().any(|value| value.is_null() || is_opaque(value))
+    }
+
+    /// The text of a string, number or bool, as Terraform converts them.
+    pub fn as_text(&self) -> Option<Rc<str>> {
+        match self.plain() {
+            Self::String(text) => Some(text.clone()),
+            Self::Bool(value) => Some(value.to_string().into()),
+            // Terraform's numbers are more precise, so a long one might print differently there.
+            Self::Number(number) => {
+                Some((number + 0.0).to_string()).filter(|text| text.len() <= 15).map(Rc::from)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        match self.plain() {
+            Self::Number(number) => Some(*number),
+            Self::String(text) => text.parse().ok().filter(|number: &f64| number.is_finite()),
+            _ => None,
+        }
+    }
+
+    pub fn as_index(&self) -> Option<usize> {
+        let number = self.as_number().filter(|number| *number >= 0.0 && number.fract() == 0.0)?;
+        Some(number as usize)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        match self.plain() {
+            Self::Bool(value) => Some(*value),
+            Self::String(text) => text.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// The collection, if all its keys are known.
+    pub fn as_exact(&self) -> Option<&Collection<'a>> {
+        match self.plain() {
+            Self::Collection(collection) if collection.gap.is_none() => Some(collection),
+            _ => None,
+        }
+    }
+
+    /// As much of the start of the text as is known.
+    pub fn prefix(&self) -> String {
+        match self.plain() {
+            Self::Unknown(unknown) => unknown.prefix.clone(),
+            _ => self.as_text().as_deref().unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// Whether the two could be the same text.
+    pub fn may_equal(&self, other: &Self) -> bool {
+        let fits =
+            |a: &Self, b: &Self| b.as_text().is_none() && a.prefix().starts_with(&b.prefix());
+        match (self.as_text(), other.as_text()) {
+            (Some(a), Some(b)) => a == b,
+            _ => fits(self, other) || fits(other, self),
+        }
+    }
+
+    /// Whether the two are certainly the same, known or not.
+    pub fn same_as(&self, other: &Self) -> bool {
+        match (self.plain(), other.plain()) {
+            (Self::Null, Self::Null) => true,
+            (Self::Unknown(a), Self::Unknown(b)) => Rc::ptr_eq(a, b),
+            (Self::Collection(a), Self::Collection(b)) => {
+                let same = |(a, b): (&Entry<'a>, &Entry<'a>)| {
+                    a.key.same_as(&b.key) && a.value.same_as(&b.value)
+                };
+                let is_exact = a.gap.is_none()
+                    && b.gap.is_none()
+                    && (a.kind == Kind::Map) == (b.kind == Kind::Map);
+                Rc::ptr_eq(a, b)
+                    || (is_exact
+                        && a.entries.len() == b.entries.len()
+                        && a.entries.iter().zip(&b.entries).all(same))
+            }
+            _ => self.as_text().is_some_and(|text| Some(text) == other.as_text()),
+        }
+    }
+
+    /// Each value that this might be: both results of an undecided conditional, for example.
+    pub fn alternatives(&self) -> Vec<Self> {
+        match self.plain() {
+            Self::Unknown(unknown) if !unknown.options.is_empty() => {
+                unknown.options.iter().flat_map(Self::alternatives).collect()
+            }
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// The attribute that this value is, unchanged.
+    pub fn origin(&self) -> Option<&Origin<'a>> {
+        match self {
+            Self::Traced(traced) => Some(&traced.0),
+            _ => None,
+        }
+    }
+
+    /// Everything that this value, or any part of it, was read or computed from.
+    pub fn origins(&self) -> Vec<Origin<'a>> {
+        match self {
+            Self::Traced(traced) => vec![traced.0.clone()],
+            Self::Resource(instance) => {
+                vec![Origin { instance: instance.clone(), attribute: None }]
+            }
+            Self::Collection(collection) => {
+                collection.entries.iter().flat_map(|entry| entry.value.origins()).collect()
+            }
+            Self::Unknown(unknown) => unknown
+                .origins
+                .iter()
+                .cloned()
+                .chain(unknown.options.iter().flat_map(Self::origins))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+all = true
+
+findings = [
+  "drift aws_autoscaling_policy.this",
+  "latent aws_autoscaling_policy.this",
+]

@@ -1,0 +1,3 @@
+provider "example.com/hashicorp/aws" {
+  version = "3.23.0"
+}

@@ -1,0 +1,3 @@
+all = true
+
+findings = ["manual aws_instance.web"]

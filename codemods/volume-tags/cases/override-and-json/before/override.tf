@@ -1,0 +1,5 @@
+resource "aws_instance" "overridden" {
+  root_block_device {
+    volume_size = 100
+  }
+}

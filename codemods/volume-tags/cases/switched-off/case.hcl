@@ -1,0 +1,5 @@
+all = true
+
+with = ["ebs-device-tags"]
+
+findings = []

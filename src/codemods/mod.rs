@@ -1,0 +1,68 @@
+//! The codemods. Each turns a module and its call sites into findings, and does no I/O.
+
+mod asg_tags;
+mod context;
+mod ebs_device_tags;
+mod finding;
+pub mod groups;
+mod inline_volumes;
+mod instance_refresh;
+mod loops;
+mod policy_args;
+pub mod suppression;
+mod volume_tags;
+
+pub use context::{Context, Options};
+pub use finding::{Finding, Fix, Site};
+
+type Check = dyn for<'a> Fn(&Context<'a>) -> Vec<Finding<'a>> + Send + Sync;
+
+pub struct Codemod {
+    pub name: String,
+    /// What `explain` prints: a `# name` heading, a one-line summary, then the details.
+    pub documentation: String,
+    pub is_opt_in: bool,
+    /// The codemod can only fire in a module where one file holds every word of one of these
+    /// lists. Put the rarest word first.
+    pub triggers: Vec<Vec<String>>,
+    pub check: Box<Check>,
+}
+
+impl Codemod {
+    pub fn summary(&self) -> &str {
+        self.documentation
+            .lines()
+            .find(|line| !line.is_empty() && !line.starts_with('#'))
+            .unwrap_or_default()
+    }
+
+    fn opt_in(self) -> Self {
+        Self { is_opt_in: true, ..self }
+    }
+}
+
+macro_rules! codemod {
+    ($name:literal, $module:ident) => {
+        Codemod {
+            name: $name.to_owned(),
+            documentation: include_str!(concat!("../../codemods/", $name, "/README.md")).to_owned(),
+            is_opt_in: false,
+            triggers: $module::TRIGGERS
+                .iter()
+                .map(|words| words.iter().map(ToString::to_string).collect())
+                .collect(),
+            check: Box::new($module::check),
+        }
+    };
+}
+
+/// Where two codemods change one resource, the earlier one goes first.
+pub fn built_in() -> Vec<Codemod> {
+    vec![
+        codemod!("volume-tags", volume_tags),
+        codemod!("ebs-device-tags", ebs_device_tags),
+        codemod!("instance-refresh", instance_refresh).opt_in(),
+        codemod!("asg-tags", asg_tags),
+        codemod!("policy-args", policy_args),
+    ]
+}

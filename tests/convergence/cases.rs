@@ -35,23 +35,13 @@ fn called_folder(caller: &Path, block: &Block) -> Option<PathBuf> {
 
 /// One root that calls every case, because each `validate` takes seconds to start the provider.
 fn root_calling(blocks: &[(PathBuf, Block)], base: &Path) -> String {
-    let called: BTreeSet<_> = blocks
-        .iter()
-        .filter_map(|(folder, block)| called_folder(folder, block))
-        .collect();
+    let called: BTreeSet<_> =
+        blocks.iter().filter_map(|(folder, block)| called_folder(folder, block)).collect();
     let folders: BTreeSet<_> = blocks.iter().map(|(folder, _)| folder).collect();
     let mut root = String::from("variable \"unknown\" {}\n");
-    for (index, folder) in folders
-        .into_iter()
-        .filter(|f| !called.contains(*f))
-        .enumerate()
-    {
+    for (index, folder) in folders.into_iter().filter(|f| !called.contains(*f)).enumerate() {
         let source = folder.strip_prefix(base).unwrap().display();
-        writeln!(
-            root,
-            "module \"case_{index}\" {{\n  source = \"./{source}\""
-        )
-        .unwrap();
+        writeln!(root, "module \"case_{index}\" {{\n  source = \"./{source}\"").unwrap();
         for (_, block) in blocks.iter().filter(|(owner, _)| owner == folder) {
             if block.has_ident("variable") && !block.body.has_attribute("default") {
                 writeln!(root, "  {} = var.unknown", block.labels[0].as_str()).unwrap();
@@ -83,17 +73,10 @@ fn every_after_case_is_formatted() {
     let workspace = Workspace::empty(Toolchain::PROVIDER_6);
     workspace.copy_code(&project_path("codemods"), "codemods");
     let base = workspace.path("");
-    let folders: BTreeSet<_> = after_blocks(&base)
-        .into_iter()
-        .map(|(folder, _)| folder)
-        .collect();
+    let folders: BTreeSet<_> = after_blocks(&base).into_iter().map(|(folder, _)| folder).collect();
     assert!(!folders.is_empty(), "found no case");
 
     let mut arguments = vec!["fmt", "-check", "-diff", "-no-color"];
-    arguments.extend(
-        folders
-            .iter()
-            .map(|f| f.strip_prefix(&base).unwrap().to_str().unwrap()),
-    );
+    arguments.extend(folders.iter().map(|f| f.strip_prefix(&base).unwrap().to_str().unwrap()));
     workspace.root("").terraform(&arguments).succeeded();
 }

@@ -18,20 +18,14 @@ fn terraform_console_agrees_with_the_table() {
     assert!(!rows.is_empty());
 
     // Piped input prints only its last answer, so ask once. Encoding spares us HCL's string escapes.
-    let expressions: Vec<_> = rows
-        .iter()
-        .map(|(expression, _)| format!("({expression})"))
-        .collect();
+    let expressions: Vec<_> =
+        rows.iter().map(|(expression, _)| format!("({expression})")).collect();
     let workspace = Workspace::empty(Toolchain::PROVIDER_6);
-    workspace.write(
-        "question",
-        &format!("urlencode(jsonencode([{}]))\n", expressions.join(", ")),
-    );
+    workspace.write("question", &format!("urlencode(jsonencode([{}]))\n", expressions.join(", ")));
     workspace.sh("terraform console -no-color <question >answer");
     let answer = workspace.read("answer");
-    let (json, _) = form_urlencoded::parse(answer.trim().trim_matches('"').as_bytes())
-        .next()
-        .unwrap();
+    let (json, _) =
+        form_urlencoded::parse(answer.trim().trim_matches('"').as_bytes()).next().unwrap();
     let answers: Vec<Value> = serde_json::from_str(&json).unwrap();
 
     assert_eq!(answers.len(), rows.len());

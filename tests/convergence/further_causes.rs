@@ -25,9 +25,7 @@ fn arguments_match_what_aws_returns() {
         "Value": "",
         "PropagateAtLaunch": true,
     }]});
-    workspace
-        .account
-        .call("autoscaling", "create_or_update_tags", added_by_ecs);
+    workspace.account.call("autoscaling", "create_or_update_tags", added_by_ecs);
     let baseline = Baseline::of(&root);
     root.assert_drift(&[
         ("aws_instance.web", "security_groups"),
@@ -87,15 +85,10 @@ fn legacy_tags_survive_the_upgrade_from_provider_4() {
     let root = workspace.root("");
     root.apply();
     let baseline = Baseline::of(&root);
-    assert_eq!(
-        baseline.tags.get("group computed", "Team"),
-        Some("platform")
-    );
+    assert_eq!(baseline.tags.get("group computed", "Team"), Some("platform"));
     workspace.account.use_provider_of(Toolchain::PROVIDER_5);
     let errors = root.try_plan().errors;
-    let rejections = errors
-        .iter()
-        .filter(|(_, message)| message.contains("named \"tags\" is not"));
+    let rejections = errors.iter().filter(|(_, message)| message.contains("named \"tags\" is not"));
     assert_eq!(rejections.count(), 3, "{errors:#?}");
 
     workspace.migrate(&[]);

@@ -18,10 +18,7 @@ fn hidden_and_contested_tags_settle(toolchain: Toolchain) {
     let root = workspace.root("");
     root.apply();
     let baseline = Baseline::of(&root);
-    assert_eq!(
-        baseline.tags.get("group west-pool", "Patched"),
-        Some("never")
-    );
+    assert_eq!(baseline.tags.get("group west-pool", "Patched"), Some("never"));
     root.assert_drift(&DRIFTING.map(|group| (group, "tag")));
     let healthy = workspace.read("healthy.tf");
 
@@ -56,10 +53,7 @@ fn all() {
     let root = workspace.root("");
     root.apply();
     let baseline = Baseline::of(&root);
-    assert_eq!(
-        baseline.tags.get("group awkward", "it's \"$HOME\" ${here}"),
-        Some("kept")
-    );
+    assert_eq!(baseline.tags.get("group awkward", "it's \"$HOME\" ${here}"), Some("kept"));
 
     workspace.migrate(&["--all", "--state", "terraform.tfstate"]);
     baseline.assert_settles(&root, &[]);
@@ -80,15 +74,8 @@ fn all() {
     assert_eq!(baseline.tags.lost_in(&workspace.tags()), only_loss);
 
     workspace.write("terraform.tfvars", "revision = \"second\"\n");
-    assert_eq!(
-        root.apply().changes.len(),
-        1,
-        "only the edited tag should change"
-    );
-    assert_eq!(
-        workspace.tags().get("group running", "Revision"),
-        Some("second")
-    );
+    assert_eq!(root.apply().changes.len(), 1, "only the edited tag should change");
+    assert_eq!(workspace.tags().get("group running", "Revision"), Some("second"));
 }
 
 #[test]
@@ -98,10 +85,7 @@ fn keep_inline_tags() {
     let root = workspace.root("");
     root.apply();
     let baseline = Baseline::of(&root);
-    assert_eq!(
-        baseline.tags.get("member of running", "Name"),
-        Some("running")
-    );
+    assert_eq!(baseline.tags.get("member of running", "Name"), Some("running"));
     root.assert_drift(&[("aws_autoscaling_group.running", "tag")]);
 
     workspace.migrate(&["--keep-inline-tags"]);

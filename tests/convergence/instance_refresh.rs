@@ -10,27 +10,16 @@ const GROUPS: [&str; 5] = ["versioned", "configured", "latest", "mixed", "dorman
 fn refreshes(workspace: &Workspace) -> Vec<usize> {
     let calls = GROUPS.map(|group| {
         let parameters = json!({"AutoScalingGroupName": group});
-        json!([
-            "us-east-1",
-            "autoscaling",
-            "describe_instance_refreshes",
-            parameters
-        ])
+        json!(["us-east-1", "autoscaling", "describe_instance_refreshes", parameters])
     });
     let answers = workspace.account.calls(&calls);
-    answers
-        .iter()
-        .map(|answer| answer["InstanceRefreshes"].as_array().unwrap().len())
-        .collect()
+    answers.iter().map(|answer| answer["InstanceRefreshes"].as_array().unwrap().len()).collect()
 }
 
 fn deploy(workspace: &Workspace, release: u8) {
     workspace.write("terraform.tfvars", &format!("release = {release}\n"));
     let changes = workspace.root("").apply().changes;
-    assert!(
-        changes.contains_key("aws_launch_template.node"),
-        "{changes:#?}"
-    );
+    assert!(changes.contains_key("aws_launch_template.node"), "{changes:#?}");
 }
 
 #[test]

@@ -6,22 +6,13 @@ const ROOTS: [(&str, &[(&str, &str)]); 2] = [
     (
         "live/prod",
         &[
-            (
-                "module.cluster.module.pool[\"web\"].aws_autoscaling_group.this",
-                "tag",
-            ),
-            (
-                "module.cluster.module.pool[\"batch\"].aws_autoscaling_group.this",
-                "tag",
-            ),
+            ("module.cluster.module.pool[\"web\"].aws_autoscaling_group.this", "tag"),
+            ("module.cluster.module.pool[\"batch\"].aws_autoscaling_group.this", "tag"),
         ],
     ),
     (
         "live/staging",
-        &[(
-            "module.cluster[0].module.pool[\"web\"].aws_autoscaling_group.this",
-            "tag",
-        )],
+        &[("module.cluster[0].module.pool[\"web\"].aws_autoscaling_group.this", "tag")],
     ),
 ];
 
@@ -72,17 +63,11 @@ fn state_supplies_generated_names() {
         ("aws_autoscaling_group.prefixed[1]", "tag"),
     ];
     let baseline = apply_and_see_drift(&root, &drift);
-    workspace.write(
-        "shown.json",
-        &root.terraform(&["show", "-json"]).succeeded().stdout,
-    );
+    workspace.write("shown.json", &root.terraform(&["show", "-json"]).succeeded().stdout);
 
     let commands = workspace.rewrite(&["--state", "terraform.tfstate"]).stdout;
 
-    let reprinted = workspace
-        .tfsettle(&["imports", "--state", "shown.json"])
-        .succeeded()
-        .stdout;
+    let reprinted = workspace.tfsettle(&["imports", "--state", "shown.json"]).succeeded().stdout;
     assert_eq!(live_lines(&reprinted), live_lines(&commands));
     workspace.sh(&commands);
     baseline.assert_settles(&root, &[]);
@@ -96,24 +81,14 @@ fn plan_supplies_what_only_terraform_knows() {
     let baseline = apply_and_see_drift(&root, &[("aws_autoscaling_group.opaque", "tag")]);
 
     let guesses = workspace.rewrite(&[]).stdout;
-    assert_eq!(
-        live_lines(&guesses),
-        [""; 0],
-        "an unknown ID must not be guessed"
-    );
+    assert_eq!(live_lines(&guesses), [""; 0], "an unknown ID must not be guessed");
     workspace.write("plan.json", &root.saved_plan());
-    workspace.sh(&workspace
-        .tfsettle(&["imports", "--plan", "plan.json"])
-        .succeeded()
-        .stdout);
+    workspace.sh(&workspace.tfsettle(&["imports", "--plan", "plan.json"]).succeeded().stdout);
 
     baseline.assert_settles(&root, &[]);
 }
 
 /// The import commands that are not commented out.
 fn live_lines(commands: &str) -> Vec<&str> {
-    commands
-        .lines()
-        .filter(|line| !line.starts_with('#') && line.contains(" import "))
-        .collect()
+    commands.lines().filter(|line| !line.starts_with('#') && line.contains(" import ")).collect()
 }

@@ -9,14 +9,8 @@ const RIVALS: [(&str, &str); 7] = [
     ("aws_instance.plain", "aws_ebs_volume.plain"),
     ("aws_instance.counted[0]", "aws_ebs_volume.counted[0]"),
     ("aws_instance.counted[1]", "aws_ebs_volume.counted[1]"),
-    (
-        "aws_instance.keyed[\"sized\"]",
-        "aws_ebs_volume.keyed[\"sized\"]",
-    ),
-    (
-        "aws_instance.keyed[\"unsized\"]",
-        "aws_ebs_volume.keyed[\"unsized\"]",
-    ),
+    ("aws_instance.keyed[\"sized\"]", "aws_ebs_volume.keyed[\"sized\"]"),
+    ("aws_instance.keyed[\"unsized\"]", "aws_ebs_volume.keyed[\"unsized\"]"),
     ("aws_instance.west", "aws_ebs_volume.west"),
     ("module.server.aws_instance.this", "aws_ebs_volume.server"),
 ];
@@ -26,20 +20,14 @@ fn attached_volumes_settle(toolchain: Toolchain) {
     let root = workspace.root("");
     root.apply();
     let baseline = Baseline::of(&root);
-    assert_eq!(
-        baseline.tags.get("volume plain /dev/sdh", "Backup"),
-        Some("daily")
-    );
+    assert_eq!(baseline.tags.get("volume plain /dev/sdh", "Backup"), Some("daily"));
     root.assert_drift(&RIVALS.map(|(instance, _)| (instance, "volume_tags")));
     let healthy = workspace.read("healthy.tf");
 
     let caveats = workspace.migrate(&[]);
 
     let volumes = RIVALS.map(|(_, volume)| volume);
-    for resource in volumes
-        .iter()
-        .filter_map(|address| address.split('[').next())
-    {
+    for resource in volumes.iter().filter_map(|address| address.split('[').next()) {
         assert!(caveats.contains(resource), "no caveat names {resource}");
     }
     baseline.assert_settles(&root, &volumes);
@@ -128,10 +116,7 @@ fn device_tag_edits_are_lost_without_the_codemod() {
     root.apply();
 
     let tags = workspace.tags();
-    for volume in REVISED_VOLUMES
-        .iter()
-        .filter(|name| name.starts_with("volume device"))
-    {
+    for volume in REVISED_VOLUMES.iter().filter(|name| name.starts_with("volume device")) {
         assert_eq!(tags.get(volume, "Revision"), Some("first"), "{volume}");
     }
 }
@@ -148,14 +133,8 @@ fn default_tags_and_ignored_tags_survive() {
     let scanner_tag = json!({"Resources": ids, "Tags": [{"Key": "ScannedAt", "Value": "noon"}]});
     workspace.account.call("ec2", "create_tags", scanner_tag);
     let baseline = Baseline::of(&root);
-    assert_eq!(
-        baseline.tags.get("volume inline /dev/sdf", "Company"),
-        Some("example")
-    );
-    assert_eq!(
-        baseline.tags.get("volume inline /dev/sdf", "ScannedAt"),
-        Some("noon")
-    );
+    assert_eq!(baseline.tags.get("volume inline /dev/sdf", "Company"), Some("example"));
+    assert_eq!(baseline.tags.get("volume inline /dev/sdf", "ScannedAt"), Some("noon"));
 
     workspace.migrate(&["--all"]);
 
@@ -170,10 +149,7 @@ fn rejected_tags_are_merged() {
     let errors = root.try_plan().errors;
     for block in ["root_block_device", "ebs_block_device"] {
         let conflict = |message: &str| message.contains(block) && message.contains("volume_tags");
-        assert!(
-            errors.iter().any(|(_, message)| conflict(message)),
-            "{block}: {errors:#?}"
-        );
+        assert!(errors.iter().any(|(_, message)| conflict(message)), "{block}: {errors:#?}");
     }
 
     workspace.migrate(&[]);

@@ -3,10 +3,7 @@
 use crate::harness::{Baseline, Fault, Toolchain, Workspace};
 
 fn lost(owner: &str, key: &str) -> Fault {
-    Fault::TagLost {
-        owner: owner.into(),
-        key: key.into(),
-    }
+    Fault::TagLost { owner: owner.into(), key: key.into() }
 }
 
 #[test]
@@ -32,10 +29,7 @@ fn each_is_caught() {
     ];
     assert_eq!(faults, expected.into());
 
-    assert_eq!(
-        workspace.tags().get("group by-name", "Team"),
-        Some("platform")
-    );
+    assert_eq!(workspace.tags().get("group by-name", "Team"), Some("platform"));
     root.replace(&["aws_autoscaling_group.by_name"]);
     assert_eq!(workspace.tags().get("group by-name", "Team"), None);
 }

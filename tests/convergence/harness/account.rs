@@ -28,26 +28,14 @@ impl Account {
         static NEXT_ID: AtomicU64 = AtomicU64::new(100_000_000_000);
         require_isolation();
         let home = TempDir::new().unwrap();
-        symlink(
-            toolchain.program_path(),
-            home.path().join(toolchain.program),
-        )
-        .unwrap();
-        let account = Self {
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            home,
-            toolchain,
-        };
+        symlink(toolchain.program_path(), home.path().join(toolchain.program)).unwrap();
+        let account = Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), home, toolchain };
         account.use_provider_of(toolchain);
         account
     }
 
     pub fn use_provider_of(&self, toolchain: Toolchain) {
-        fs::write(
-            self.home.path().join("cli.tfrc"),
-            toolchain.cli_configuration(),
-        )
-        .unwrap();
+        fs::write(self.home.path().join("cli.tfrc"), toolchain.cli_configuration()).unwrap();
     }
 
     /// Inherits nothing, so no credential, profile or proxy of the user's can apply.
@@ -75,8 +63,7 @@ impl Account {
 
     /// One boto3 call in the home region.
     pub fn call(&self, service: &str, operation: &str, parameters: Value) -> Value {
-        self.calls(&[json!([HOME_REGION, service, operation, parameters])])
-            .remove(0)
+        self.calls(&[json!([HOME_REGION, service, operation, parameters])]).remove(0)
     }
 
     /// Each call is `[region, service, operation, parameters]`.

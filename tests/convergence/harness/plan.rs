@@ -29,21 +29,14 @@ pub struct Run {
 impl Run {
     pub fn from_events(stream: &str) -> Self {
         let mut run = Self::default();
-        for event in stream
-            .lines()
-            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        {
+        for event in stream.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
             let (change, diagnostic) = (&event["change"], &event["diagnostic"]);
             if event["type"] == "planned_change" {
                 let action = Action::deserialize(&change["action"]).unwrap();
-                run.changes
-                    .insert(text(&change["resource"]["addr"]), action);
+                run.changes.insert(text(&change["resource"]["addr"]), action);
             } else if diagnostic["severity"] == "error" {
-                let message = format!(
-                    "{}: {}",
-                    text(&diagnostic["summary"]),
-                    text(&diagnostic["detail"])
-                );
+                let message =
+                    format!("{}: {}", text(&diagnostic["summary"]), text(&diagnostic["detail"]));
                 run.errors.push((text(&diagnostic["address"]), message));
             }
         }
@@ -69,10 +62,7 @@ pub fn changed_attributes(plan: &Value) -> BTreeMap<String, BTreeSet<String>> {
                 .flatten();
             let changed =
                 attributes.filter(|(name, _)| change["before"][name] != change["after"][name]);
-            (
-                text(&resource["address"]),
-                changed.map(|(name, _)| name.clone()).collect(),
-            )
+            (text(&resource["address"]), changed.map(|(name, _)| name.clone()).collect())
         })
         .collect()
 }

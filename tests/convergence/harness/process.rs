@@ -12,22 +12,14 @@ pub struct Finished {
 impl Finished {
     #[track_caller]
     pub fn succeeded(self) -> Self {
-        let Self {
-            command,
-            code,
-            stdout,
-            stderr,
-        } = &self;
+        let Self { command, code, stdout, stderr } = &self;
         assert_eq!(*code, Some(0), "{command}\n{stdout}\n{stderr}");
         self
     }
 }
 
 pub fn run(command: &mut Command) -> Finished {
-    let words: Vec<_> = command
-        .get_args()
-        .map(|word| word.to_string_lossy())
-        .collect();
+    let words: Vec<_> = command.get_args().map(|word| word.to_string_lossy()).collect();
     let description = format!("{} {}", command.get_program().display(), words.join(" "));
     let output = command.stdin(Stdio::null()).output().expect(&description);
     Finished {

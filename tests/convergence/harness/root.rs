@@ -49,11 +49,8 @@ impl Root<'_> {
     /// The plan, as `show -json` prints it.
     pub fn saved_plan(&self) -> String {
         self.install_modules();
-        self.terraform(&["plan", "-no-color", "-out=saved.tfplan", PARALLELISM])
-            .succeeded();
-        self.terraform(&["show", "-json", "saved.tfplan"])
-            .succeeded()
-            .stdout
+        self.terraform(&["plan", "-no-color", "-out=saved.tfplan", PARALLELISM]).succeeded();
+        self.terraform(&["show", "-json", "saved.tfplan"]).succeeded().stdout
     }
 
     pub fn addresses_in_state(&self) -> BTreeSet<String> {
@@ -69,10 +66,7 @@ impl Root<'_> {
         let drifting: BTreeSet<_> = drift.keys().map(String::as_str).collect();
         assert_eq!(drifting, addresses, "{drift:#?}");
         for (address, attribute) in expected {
-            assert!(
-                drift[*address].contains(*attribute),
-                "{address}.{attribute}: {drift:#?}"
-            );
+            assert!(drift[*address].contains(*attribute), "{address}.{attribute}: {drift:#?}");
         }
     }
 

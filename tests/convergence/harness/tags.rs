@@ -47,14 +47,8 @@ impl Tags {
                 if host.contains_key("aws:autoscaling:groupName") {
                     continue;
                 }
-                let name = &host
-                    .get("Name")
-                    .expect("every instance needs a Name tag")
-                    .value;
-                self.add(
-                    format!("volume {name} {}", text(&attachment["Device"])),
-                    volume,
-                );
+                let name = &host.get("Name").expect("every instance needs a Name tag").value;
+                self.add(format!("volume {name} {}", text(&attachment["Device"])), volume);
             }
         }
     }
@@ -64,19 +58,13 @@ impl Tags {
             let name = text(&group["AutoScalingGroupName"]);
             self.add(format!("group {name}"), group);
             if let Some(member) = items(&group["Instances"]).next() {
-                self.add(
-                    format!("member of {name}"),
-                    instances[&text(&member["InstanceId"])],
-                );
+                self.add(format!("member of {name}"), instances[&text(&member["InstanceId"])]);
             }
         }
     }
 
     fn add(&mut self, owner: String, resource: &Value) {
-        assert!(
-            !self.0.contains_key(&owner),
-            "two resources go by \"{owner}\""
-        );
+        assert!(!self.0.contains_key(&owner), "two resources go by \"{owner}\"");
         let mut tags = tags_of(resource);
         // AWS's own tags hold IDs, which differ from one account to the next.
         tags.retain(|key, _| !key.starts_with("aws:"));
@@ -85,10 +73,7 @@ impl Tags {
 
     #[track_caller]
     pub fn get(&self, owner: &str, key: &str) -> Option<&str> {
-        let tags = self
-            .0
-            .get(owner)
-            .unwrap_or_else(|| panic!("no {owner} in {self:#?}"));
+        let tags = self.0.get(owner).unwrap_or_else(|| panic!("no {owner} in {self:#?}"));
         tags.get(key).map(|tag| tag.value.as_str())
     }
 
@@ -107,10 +92,7 @@ impl Tags {
 
     #[track_caller]
     pub fn assert_kept_in(&self, later: &Self) {
-        assert!(
-            !self.0.is_empty(),
-            "there were no volumes or groups to compare"
-        );
+        assert!(!self.0.is_empty(), "there were no volumes or groups to compare");
         let lost = self.lost_in(later);
         assert!(lost.is_empty(), "tags were lost: {lost:#?}");
     }

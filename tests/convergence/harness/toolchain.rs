@@ -16,10 +16,7 @@ impl Toolchain {
     pub const OPENTOFU: Self = Self::new("tofu", 6);
 
     const fn new(program: &'static str, provider_major: u8) -> Self {
-        Self {
-            program,
-            provider_major,
-        }
+        Self { program, provider_major }
     }
 
     pub fn program_path(self) -> String {
@@ -45,8 +42,5 @@ pub fn require_isolation() {
     let loopback_only = fs::exists("/proc/net/route").unwrap_or(false)
         && ipv4.lines().skip(1).all(|route| route.starts_with("lo\t"))
         && ipv6.lines().all(|route| route.ends_with(" lo"));
-    assert!(
-        loopback_only,
-        "a network is within reach: run scripts/converge"
-    );
+    assert!(loopback_only, "a network is within reach: run scripts/converge");
 }

@@ -21,10 +21,7 @@ pub struct Baseline {
 impl Baseline {
     /// Take it after the first apply, before rival resources have overwritten each other's tags.
     pub fn of(root: &Root) -> Self {
-        Self {
-            tags: Tags::read(root.account),
-            addresses: root.addresses_in_state(),
-        }
+        Self { tags: Tags::read(root.account), addresses: root.addresses_in_state() }
     }
 
     /// Applies the rewritten code. Only the resources in `second_apply` may need another apply.
@@ -48,10 +45,7 @@ impl Baseline {
         }
         faults.extend(root.plan().changes.into_keys().map(Fault::Unsettled));
         let lost = self.tags.lost_in(&Tags::read(root.account));
-        faults.extend(
-            lost.into_iter()
-                .map(|(owner, key)| Fault::TagLost { owner, key }),
-        );
+        faults.extend(lost.into_iter().map(|(owner, key)| Fault::TagLost { owner, key }));
         faults
     }
 

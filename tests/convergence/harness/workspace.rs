@@ -22,10 +22,7 @@ pub fn project_path(relative: &str) -> PathBuf {
 impl Workspace {
     pub fn empty(toolchain: Toolchain) -> Self {
         let folder = TempDir::with_prefix("converge-").unwrap();
-        Self {
-            folder,
-            account: Account::new(toolchain),
-        }
+        Self { folder, account: Account::new(toolchain) }
     }
 
     pub fn new(scenario: &str, toolchain: Toolchain) -> Self {
@@ -42,10 +39,7 @@ impl Workspace {
     }
 
     pub fn overlay(&self, scenario: &str) {
-        self.copy_code(
-            &project_path("tests/convergence/scenarios").join(scenario),
-            "",
-        );
+        self.copy_code(&project_path("tests/convergence/scenarios").join(scenario), "");
     }
 
     pub fn copy_code(&self, source: &Path, destination: &str) {
@@ -53,13 +47,8 @@ impl Workspace {
             let name = entry.file_name().to_string_lossy();
             !name.starts_with(".terraform") && !name.contains(".tfstate")
         });
-        for file in entries
-            .map(Result::unwrap)
-            .filter(|entry| entry.file_type().is_file())
-        {
-            let target = self
-                .path(destination)
-                .join(file.path().strip_prefix(source).unwrap());
+        for file in entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+            let target = self.path(destination).join(file.path().strip_prefix(source).unwrap());
             fs::create_dir_all(target.parent().unwrap()).unwrap();
             fs::copy(file.path(), target).unwrap();
         }
@@ -82,10 +71,7 @@ impl Workspace {
     }
 
     pub fn root(&self, folder: &str) -> Root<'_> {
-        Root {
-            account: &self.account,
-            folder: self.path(folder),
-        }
+        Root { account: &self.account, folder: self.path(folder) }
     }
 
     pub fn tags(&self) -> Tags {
@@ -96,12 +82,7 @@ impl Workspace {
         let mut command = self.account.command(env!("CARGO_BIN_EXE_tfsettle"));
         let finished = run(command.args(arguments).current_dir(self.folder.path()));
         // The test runner shows this only if the test fails.
-        println!(
-            "$ tfsettle {}\n{}{}",
-            arguments.join(" "),
-            finished.stderr,
-            finished.stdout
-        );
+        println!("$ tfsettle {}\n{}{}", arguments.join(" "), finished.stderr, finished.stdout);
         finished
     }
 
@@ -112,19 +93,10 @@ impl Workspace {
         if self.account.toolchain == Toolchain::OPENTOFU {
             arguments.extend(["--tool", "tofu"]);
         }
-        let rewrite = self
-            .tfsettle(&[&["--write"], &arguments[..]].concat())
-            .succeeded();
-        self.root("")
-            .terraform(&["fmt", "-check", "-diff", "-recursive"])
-            .succeeded();
-        let again = self
-            .tfsettle(&[&["--check"], &arguments[..]].concat())
-            .succeeded();
-        assert!(
-            !again.stdout.contains("\n@@ "),
-            "a second run has more to change"
-        );
+        let rewrite = self.tfsettle(&[&["--write"], &arguments[..]].concat()).succeeded();
+        self.root("").terraform(&["fmt", "-check", "-diff", "-recursive"]).succeeded();
+        let again = self.tfsettle(&[&["--check"], &arguments[..]].concat()).succeeded();
+        assert!(!again.stdout.contains("\n@@ "), "a second run has more to change");
         rewrite
     }
 
@@ -133,10 +105,7 @@ impl Workspace {
     pub fn sh(&self, commands: &str) {
         self.write("commands.sh", commands);
         let mut shell = self.account.command("sh");
-        run(shell
-            .args(["-e", "commands.sh"])
-            .current_dir(self.folder.path()))
-        .succeeded();
+        run(shell.args(["-e", "commands.sh"]).current_dir(self.folder.path())).succeeded();
     }
 
     /// Rewrites and imports. Returns the findings and caveats.

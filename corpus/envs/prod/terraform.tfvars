@@ -1,0 +1,2 @@
+environment = "prod"
+ami         = "ami-12c6146b"

@@ -1,0 +1,74 @@
+//! The library's one entry point for other programs.
+
+use crate::settings::Settings;
+use crate::{engine, imports};
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// The choices that [`preview`] takes. The default is that of the command line.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Rewrite latent findings too.
+    pub all: bool,
+    /// Run just these codemods, opt-in or not. Empty means the default set.
+    pub only: Vec<String>,
+}
+
+/// What a run would do.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Preview {
+    pub rewrites: Vec<Rewrite>,
+    /// The `sh` script to run after the rewrites are written.
+    pub commands: String,
+    /// Why some modules were left as they are.
+    pub errors: Vec<String>,
+}
+
+/// The new content of one file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Rewrite {
+    /// Absolute, with symbolic links resolved.
+    pub path: PathBuf,
+    pub content: Vec<u8>,
+}
+
+/// Why a run could not start.
+#[derive(Debug)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Computes the rewrites for the Terraform under `paths`. Nothing is written, and no
+/// configuration file is read.
+///
+/// ```
+/// let preview = tfsettle::preview(&["corpus"], &tfsettle::Options::default())?;
+/// assert!(preview.commands.contains("terraform import"));
+/// # Ok::<(), tfsettle::Error>(())
+/// ```
+pub fn preview(paths: &[impl AsRef<Path>], options: &Options) -> Result<Preview, Error> {
+    let mut settings = Settings::new(paths.iter().map(|path| path.as_ref().to_owned()).collect())
+        .map_err(Error)?;
+    settings.options.all = options.all;
+    settings.selection.only = options.only.clone();
+    settings.check_names().map_err(Error)?;
+    let report = engine::run(&settings).map_err(Error)?;
+    Ok(Preview {
+        commands: imports::script(&report.imports),
+        errors: report.errors.iter().map(ToString::to_string).collect(),
+        rewrites: report
+            .changes
+            .into_iter()
+            .map(|change| Rewrite { path: change.path, content: change.after })
+            .collect(),
+    })
+}

@@ -1,0 +1,139 @@
+//! Builds the graph of local module calls from a search, and parses only to confirm a fault in it.
+
+use super::Scan;
+use super::walk::Found;
+use crate::report::{Location, Message};
+use crate::settings::Settings;
+use crate::terraform::{Arenas, CallGraph, Session, Workspace, terragrunt};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// Every `"./..."` or `"../..."` on a line that mentions `source`.
+pub fn local_sources(text: &[u8]) -> Vec<String> {
+    let source_at = |quote: usize| {
+        let rest = &text[quote + 1..];
+        let is_path =
+            [b"./".as_slice(), b"../", b"..\""].iter().any(|start| rest.starts_with(start));
+        let before = &text[quote.saturating_sub(256)..quote];
+        let line = memchr::memrchr(b'\n', before).map_or(before, |at| &before[at..]);
+        let is_source = is_path && memchr::memmem::find(line, b"source").is_some();
+        is_source.then(|| {
+            Some(String::from_utf8_lossy(&rest[..memchr::memchr(b'"', rest)?]).into_owned())
+        })?
+    };
+    memchr::memmem::find_iter(text, b"\".").filter_map(source_at).collect()
+}
+
+pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph {
+    let (units, modules): (Vec<&Found>, Vec<&Found>) =
+        files.iter().partition(|file| file.path.ends_with(terragrunt::FILE_NAME));
+    let calls: BTreeSet<(&Path, &str)> = modules
+        .iter()
+        .flat_map(|file| {
+            file.sources.iter().filter_map(|source| Some((file.path.parent()?, source.as_str())))
+        })
+        .collect();
+    let resolved: Vec<(&Path, Option<PathBuf>)> = calls
+        .into_par_iter()
+        .map(|(dir, source)| (dir, dir.join(source).canonicalize().ok()))
+        .collect();
+
+    let mut graph = CallGraph::default();
+    let mut doubtful: BTreeSet<PathBuf> = BTreeSet::new();
+    for (caller, callee) in resolved {
+        match callee {
+            Some(callee) => {
+                drop(graph.callers.entry(callee).or_default().insert(caller.to_owned()))
+            }
+            None => drop(doubtful.insert(caller.to_owned())),
+        }
+    }
+    let cyclic = on_cycles(&graph.callers);
+    let workspace = Workspace::default();
+    for dir in doubtful.union(&cyclic).filter(|dir| scan.modules.contains_key(*dir)) {
+        scan.warnings.extend(broken_calls(&workspace, dir, &graph, settings));
+    }
+
+    let module_of =
+        |unit: &Path| terragrunt::module_dir(Session::new(&workspace, &Arenas::default()), unit);
+    let units: BTreeMap<&Path, PathBuf> = units
+        .par_iter()
+        .filter_map(|file| Some((file.path.parent()?, module_of(file.path.parent()?)?)))
+        .collect();
+    for (unit, module) in units {
+        // A parent file only lends its settings to the units below it.
+        let is_parent = || {
+            scan.units.range(unit.to_owned()..).nth(1).is_some_and(|next| next.starts_with(unit))
+        };
+        match module.canonicalize() {
+            Ok(module) if module == unit || !is_parent() => {
+                drop(graph.units.entry(module).or_default().insert(unit.to_owned()))
+            }
+            Err(_) if scan.units.contains(unit) && !is_parent() => {
+                let file = settings.shown(&unit.join(terragrunt::FILE_NAME));
+                scan.warnings.push(Message::new(format!(
+                    "{file}: the module source {} does not exist",
+                    settings.shown(&module)
+                )));
+            }
+            _ => {}
+        }
+    }
+    graph
+}
+
+/// The folders that are left when those that nothing remaining calls are peeled off.
+fn on_cycles(callers: &BTreeMap<PathBuf, BTreeSet<PathBuf>>) -> BTreeSet<PathBuf> {
+    let mut remaining: BTreeSet<&PathBuf> = callers.keys().collect();
+    loop {
+        let is_free =
+            |dir: &&PathBuf| !callers[*dir].iter().any(|caller| remaining.contains(caller));
+        let free: Vec<&PathBuf> = remaining.iter().copied().filter(is_free).collect();
+        if free.is_empty() {
+            return remaining.into_iter().cloned().collect();
+        }
+        for dir in free {
+            remaining.remove(dir);
+        }
+    }
+}
+
+fn broken_calls(
+    workspace: &Workspace,
+    dir: &Path,
+    graph: &CallGraph,
+    settings: &Settings,
+) -> Vec<Message> {
+    let mut above: BTreeSet<&Path> = BTreeSet::from([dir]);
+    let mut pending = vec![dir];
+    while let Some(callee) = pending.pop() {
+        pending.extend(
+            graph
+                .callers
+                .get(callee)
+                .into_iter()
+                .flatten()
+                .map(PathBuf::as_path)
+                .filter(|caller| above.insert(caller)),
+        );
+    }
+    let arenas = Arenas::default();
+    let module = Session::new(workspace, &arenas).module(dir);
+    let warnings = module.local_calls().into_iter().filter_map(|(call, source)| {
+        let text = match module.called_dir(call) {
+            None => format!(
+                "the source of {}, {source}, does not exist; what it holds is unknown",
+                call.address()
+            ),
+            Some(callee) if above.contains(callee) => format!(
+                "{} leads back to this module in a cycle; the call is not followed",
+                call.address()
+            ),
+            Some(_) => return None,
+        };
+        let argument = call.attribute("source")?;
+        Some(Message::at(Location::new(settings, argument.file, argument.span), text))
+    });
+    warnings.collect()
+}

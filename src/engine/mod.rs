@@ -1,0 +1,121 @@
+//! Runs the codemods over every candidate module in parallel, and gathers one report.
+
+mod findings;
+mod inputs;
+mod passes;
+mod progress;
+mod shared_files;
+
+use crate::discover::{self, Prefilter, Scan};
+use crate::imports::{self, ImportStyle};
+use crate::report::{Change, Finding, Import, Message, Report};
+use crate::settings::{Activation, Settings};
+use crate::terraform::Workspace;
+use crate::write;
+pub use inputs::{assign_to_roots, workspace};
+use passes::Constraints;
+use progress::Progress;
+use rayon::prelude::*;
+use std::path::PathBuf;
+
+/// Evaluation recurses, within its own depth limit.
+const STACK_BYTES: usize = 64 << 20;
+
+/// What every module's analysis reads.
+struct Engine<'e> {
+    settings: &'e Settings,
+    scan: &'e Scan,
+    prefilter: &'e Prefilter<'e>,
+    workspace: &'e Workspace,
+}
+
+/// The result for one module. Its changes are written together or not at all.
+#[derive(Default)]
+struct Outcome {
+    dir: PathBuf,
+    findings: Vec<Finding>,
+    suggestions: Vec<Finding>,
+    /// In the order to write them.
+    changes: Vec<Change>,
+    imports: Vec<Import>,
+    errors: Vec<Message>,
+    warnings: Vec<Message>,
+}
+
+/// Runs `work` on threads with room for deep expressions.
+pub fn in_pool<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Result<T, String> {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    pool.map_err(|error| format!("cannot start threads: {error}"))?.install(work)
+}
+
+pub fn run(settings: &Settings) -> Result<Report, String> {
+    in_pool(|| {
+        let progress = Progress::start(settings.shows_progress);
+        let prefilter = Prefilter::new(
+            settings
+                .codemods
+                .iter()
+                .filter(|it| settings.activation(it) != Activation::Off)
+                .collect(),
+        );
+        let (mut scan, graph) = discover::scan(settings, &prefilter)?;
+        let workspace = workspace(settings, &scan, graph)?;
+        let mut report = Report {
+            files_scanned: scan.file_count(),
+            is_written: settings.writes,
+            errors: std::mem::take(&mut scan.errors),
+            warnings: std::mem::take(&mut scan.warnings),
+            ..Report::default()
+        };
+        let engine = Engine { settings, scan: &scan, prefilter: &prefilter, workspace: &workspace };
+
+        let candidates: Vec<&PathBuf> = scan
+            .modules
+            .iter()
+            .filter(|(_, module)| module.is_candidate)
+            .map(|(dir, _)| dir)
+            .collect();
+        progress.expect(candidates.len());
+        let settle = |dir: &&PathBuf| progress.count(engine.settle(dir, &Constraints::default()));
+        let mut outcomes: Vec<Outcome> =
+            candidates.par_iter().with_max_len(1).map(settle).collect();
+        let batches = engine.reconcile_shared_files(&mut outcomes);
+        if settings.writes {
+            batches.iter().for_each(|batch| write_batch(&mut outcomes, batch));
+        }
+        outcomes.into_iter().for_each(|outcome| outcome.add_to(&mut report));
+        report.put_in_order();
+        if settings.import_style == ImportStyle::Blocks {
+            imports::blocks::add(&mut report, settings, &scan);
+        }
+        Ok(report)
+    })
+}
+
+/// Writes the changes of the outcomes at `batch`, or else takes them all back.
+fn write_batch(outcomes: &mut [Outcome], batch: &[usize]) {
+    let changes: Vec<&Change> = batch.iter().flat_map(|&index| &outcomes[index].changes).collect();
+    if let Err(error) = write::write_all(&changes) {
+        for &index in batch {
+            let outcome = &mut outcomes[index];
+            outcome.changes.clear();
+            outcome.imports.clear();
+            outcome
+                .findings
+                .iter_mut()
+                .for_each(|finding| finding.withdraw("the module could not be written"));
+            outcome.errors.push(Message::new(format!("{error}; the module is left as it was")));
+        }
+    }
+}
+
+impl Outcome {
+    fn add_to(self, report: &mut Report) {
+        report.findings.extend(self.findings);
+        report.suggestions.extend(self.suggestions);
+        report.changes.extend(self.changes);
+        report.imports.extend(self.imports);
+        report.errors.extend(self.errors);
+        report.warnings.extend(self.warnings);
+    }
+}

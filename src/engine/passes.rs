@@ -1,0 +1,283 @@
+//! Brings one module to rest: find, apply what does not overlap, parse again, and repeat.
+
+use super::findings::{Identity, Ledger};
+use super::{Engine, Outcome};
+use crate::codemods::{Codemod, Context, Fix, suppression};
+use crate::edit::{self, Splice};
+use crate::report::{Change, Location, Message};
+use crate::settings::Activation;
+use crate::syntax::{File, Span};
+use crate::terraform::source::Source;
+use crate::terraform::{Arenas, Problem, Session};
+use crate::{discover, imports};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Far more than the codemods that can meet on one resource.
+const MAX_PASSES: usize = 24;
+
+/// How a module's freedom is narrowed by the other modules that share a file with it.
+#[derive(Default)]
+pub struct Constraints {
+    /// Rewritten even if they are latent here.
+    pub forced: BTreeSet<Identity>,
+    /// Files that may be edited although the paths do not cover them here.
+    pub borrowed: BTreeSet<PathBuf>,
+    /// Files that must not change.
+    pub frozen: BTreeSet<PathBuf>,
+}
+
+/// The fixes of one pass.
+#[derive(Default)]
+struct Round {
+    splices: HashMap<PathBuf, Vec<Splice>>,
+    /// For each file, the end of the edited range that starts at each offset.
+    ranges: HashMap<PathBuf, BTreeMap<usize, usize>>,
+    resources: HashSet<String>,
+}
+
+/// What the passes have done so far.
+#[derive(Default)]
+struct History {
+    group_tags: BTreeSet<String>,
+    /// The files that hold a rewritten resource, as opposed to a mere reference to one.
+    primary_files: BTreeSet<PathBuf>,
+}
+
+impl Engine<'_> {
+    pub(super) fn settle(&self, dir: &Path, constraints: &Constraints) -> Outcome {
+        let mut outcome = Outcome { dir: dir.to_owned(), ..Outcome::default() };
+        if let Err(errors) = self.try_settle(constraints, &mut outcome) {
+            outcome = Outcome { dir: dir.to_owned(), errors, ..Outcome::default() };
+        }
+        outcome
+    }
+
+    fn try_settle(
+        &self,
+        constraints: &Constraints,
+        outcome: &mut Outcome,
+    ) -> Result<(), Vec<Message>> {
+        let original = Source::read(&outcome.dir);
+        let scanned = self.scan.modules.get(&outcome.dir);
+        self.check(&original, |file| scanned.is_some_and(|it| it.must_parse.contains(&file.path)))?;
+        let is_editable = |path: &Path| {
+            constraints.borrowed.contains(path)
+                || scanned.is_some_and(|it| it.editable.contains(path))
+        };
+        outcome.warnings =
+            self.unknown_suppressions(original.files.iter().filter(|file| is_editable(&file.path)));
+
+        let mut ledger = Ledger::new(self.settings, &original, constraints, &is_editable);
+        let mut history = History::default();
+        let mut source = original.clone();
+        for pass in 0..MAX_PASSES {
+            let round = self.pass(&source, pass, &mut ledger, &mut history, outcome)?;
+            if round.splices.is_empty() {
+                (outcome.findings, outcome.suggestions) = ledger.close();
+                outcome.changes = self.changes(&original, &source, &history);
+                return Ok(());
+            }
+            if pass == 0 {
+                self.check(&original, |_| true)?;
+            }
+            source = self.apply(source, round)?;
+        }
+        Err(vec![self.fault(&outcome.dir, "the rewrites did not come to rest")])
+    }
+
+    fn pass(
+        &self,
+        source: &Source,
+        pass: usize,
+        ledger: &mut Ledger<'_>,
+        history: &mut History,
+        outcome: &mut Outcome,
+    ) -> Result<Round, Vec<Message>> {
+        let arenas = Arenas::default();
+        let session = Session::new(self.workspace, &arenas);
+        let context = Context::new(session.add_module(source.clone()), self.settings.options);
+        let mut round = Round::default();
+        ledger.start_pass(pass);
+        for codemod in self.triggered(source) {
+            let is_on = self.settings.activation(codemod) == Activation::On;
+            if !is_on && pass > 0 {
+                continue;
+            }
+            for finding in (codemod.check)(&context) {
+                let (resource, site) = (finding.resource, finding.site);
+                let Some((identity, fix)) = ledger.record(&context, codemod, is_on, finding) else {
+                    continue;
+                };
+                if round.accept(resource.address(), &fix) {
+                    ledger.mark_rewritten(&identity, &fix);
+                    history.primary_files.insert(site.file.path.clone());
+                    history.group_tags.extend(fix.group_tags);
+                    outcome.imports.extend(
+                        fix.reimports
+                            .iter()
+                            .filter_map(|instance| imports::reimport(instance, self.settings)),
+                    );
+                }
+            }
+        }
+        if round.splices.is_empty() && !history.group_tags.is_empty() {
+            outcome.imports.extend(imports::of_group_tags(&context, self.settings, |name| {
+                history.group_tags.contains(name)
+            }));
+            outcome
+                .imports
+                .retain(|import| !discover::is_excluded(self.settings, &import.root_dir));
+        }
+        self.report_problems(session, source, outcome)?;
+        Ok(round)
+    }
+
+    fn triggered(&self, source: &Source) -> Vec<&Codemod> {
+        let codemods = &self.prefilter.codemods;
+        if !self.settings.uses_prefilter {
+            return codemods.clone();
+        }
+        let indexes: BTreeSet<usize> = source
+            .files
+            .iter()
+            .flat_map(|file| self.prefilter.triggered(file.text.as_bytes()))
+            .collect();
+        indexes.into_iter().map(|index| codemods[index]).collect()
+    }
+
+    fn message(&self, problem: Problem<'_>) -> Message {
+        Message::at(Location::new(self.settings, problem.file, problem.span), problem.message)
+    }
+
+    fn fault(&self, path: &Path, what: &str) -> Message {
+        Message::new(format!(
+            "{}: {what}, which is a bug in tfsettle; the module is left as it was",
+            self.settings.shown(path)
+        ))
+    }
+
+    /// A problem in the module itself is an error. One in a caller or callee only limits what is known.
+    fn report_problems(
+        &self,
+        session: &Session<'_>,
+        source: &Source,
+        outcome: &mut Outcome,
+    ) -> Result<(), Vec<Message>> {
+        let is_own = |problem: &Problem<'_>| {
+            source.files.iter().any(|file| std::ptr::eq(&**file, problem.file))
+        };
+        let (own, others): (Vec<_>, Vec<_>) = session.take_problems().into_iter().partition(is_own);
+        if !own.is_empty() {
+            return Err(own.into_iter().map(|problem| self.message(problem)).collect());
+        }
+        if session.is_exhausted() {
+            let dir = self.settings.shown(&source.dir);
+            return Err(vec![Message::new(format!(
+                "{dir}: evaluating this module takes more work than the limit allows, so it is left as it was"
+            ))]);
+        }
+        outcome.warnings.extend(others.into_iter().map(|problem| self.message(problem)));
+        Ok(())
+    }
+
+    fn check(
+        &self,
+        source: &Source,
+        is_wanted: impl Fn(&File) -> bool,
+    ) -> Result<(), Vec<Message>> {
+        let files: Vec<&Arc<File>> = source.files.iter().filter(|file| is_wanted(file)).collect();
+        let error = |file: &&Arc<File>| {
+            file.check().err().map(|error| self.message(Problem::syntax(file, error)))
+        };
+        let errors: Vec<Message> = files.par_iter().filter_map(error).collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    fn apply(&self, mut source: Source, mut round: Round) -> Result<Source, Vec<Message>> {
+        for file in &mut source.files {
+            if let Some(splices) = round.splices.remove(&file.path) {
+                let edited = edit::apply(&file.text, splices)
+                    .map(|text| file.with_text(text))
+                    .filter(|edited| edited.check().is_ok());
+                *file = Arc::new(edited.ok_or_else(|| {
+                    vec![self.fault(&file.path, "the rewritten file would not parse")]
+                })?);
+            }
+        }
+        Ok(source)
+    }
+
+    /// References go first: after a kill, the unchanged resource makes a second run finish the job.
+    fn changes(&self, original: &Source, edited: &Source, history: &History) -> Vec<Change> {
+        let mut pairs: Vec<_> = original
+            .files
+            .iter()
+            .zip(&edited.files)
+            .filter(|(old, new)| !Arc::ptr_eq(old, new))
+            .collect();
+        pairs.sort_by_key(|(old, _)| history.primary_files.contains(&old.path));
+        let change = |(old, new): (&Arc<File>, &Arc<File>)| {
+            let path = old.path.canonicalize().unwrap_or_else(|_| old.path.clone());
+            Change {
+                shown: self.settings.shown(&path),
+                path,
+                before: Some(old.bytes().into_owned()),
+                after: new.bytes().into_owned(),
+            }
+        };
+        pairs.into_iter().map(change).collect()
+    }
+
+    fn unknown_suppressions<'f>(&self, files: impl Iterator<Item = &'f Arc<File>>) -> Vec<Message> {
+        let mut warnings = Vec::new();
+        for file in files {
+            for directive in suppression::directives(file) {
+                let is_empty = directive.names.is_empty() && !directive.covers_file;
+                let empty = is_empty.then(|| {
+                    format!("this comment names no codemod; write `{}: NAME`", suppression::MARKER)
+                });
+                let texts = directive
+                    .names
+                    .iter()
+                    .filter_map(|name| self.settings.codemod(name).err())
+                    .chain(empty);
+                warnings.extend(texts.map(|text| {
+                    Message::at(Location::new(self.settings, file, directive.span), text)
+                }));
+            }
+        }
+        warnings
+    }
+}
+
+impl Round {
+    /// Takes the fix unless its resource, or any of its bytes, already has one in this pass.
+    fn accept(&mut self, address: String, fix: &Fix<'_>) -> bool {
+        let touches = |file: &File, span: Span| {
+            let nearest = self
+                .ranges
+                .get(&file.path)
+                .and_then(|ranges| ranges.range(..=span.end).next_back());
+            nearest.is_some_and(|(_, &end)| end >= span.start)
+        };
+        if fix.edits.splices().iter().any(|(file, splice)| touches(file, splice.span))
+            || !self.resources.insert(address)
+        {
+            return false;
+        }
+        for (file, splice) in fix.edits.splices() {
+            let end = self
+                .ranges
+                .entry(file.path.clone())
+                .or_default()
+                .entry(splice.span.start)
+                .or_default();
+            *end = splice.span.end.max(*end);
+            self.splices.entry(file.path.clone()).or_default().push(splice.clone());
+        }
+        true
+    }
+}

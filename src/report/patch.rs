@@ -1,0 +1,84 @@
+//! Unified diffs that `git apply` takes, byte for byte.
+
+use super::Change;
+use similar::{Algorithm, DiffOp, DiffTag};
+use std::io::{self, Write};
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+const CONTEXT_LINES: usize = 3;
+/// Past this, the diff stays right but may not be the shortest.
+const DEADLINE: Duration = Duration::from_secs(2);
+
+pub struct Diff<'a> {
+    pub old: Vec<&'a [u8]>,
+    pub new: Vec<&'a [u8]>,
+    pub operations: Vec<DiffOp>,
+}
+
+impl<'a> Diff<'a> {
+    pub fn new(change: &'a Change) -> Self {
+        // Only `\n` ends a line for git; a lone `\r` does not.
+        let lines =
+            |bytes: &'a [u8]| bytes.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>();
+        let (old, new) =
+            (lines(change.before.as_deref().unwrap_or_default()), lines(&change.after));
+        let operations = similar::capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &old,
+            &new,
+            Some(Instant::now() + DEADLINE),
+        );
+        Self { old, new, operations }
+    }
+}
+
+pub fn write(out: &mut impl Write, change: &Change) -> io::Result<()> {
+    let old_name =
+        change.before.as_ref().map_or("/dev/null".to_owned(), |_| file_name("a", &change.shown));
+    writeln!(out, "--- {old_name}\n+++ {}", file_name("b", &change.shown))?;
+    let diff = Diff::new(change);
+    for hunk in similar::group_diff_ops(diff.operations, CONTEXT_LINES) {
+        let whole = |side: fn(&DiffOp) -> Range<usize>| {
+            range(side(&hunk[0]).start, hunk.iter().map(|it| side(it).len()).sum())
+        };
+        writeln!(out, "@@ -{} +{} @@", whole(DiffOp::old_range), whole(DiffOp::new_range))?;
+        for (tag, old, new) in hunk.iter().map(DiffOp::as_tag_tuple) {
+            if tag == DiffTag::Equal {
+                write_lines(out, b' ', &diff.old[old])?;
+            } else {
+                write_lines(out, b'-', &diff.old[old])?;
+                write_lines(out, b'+', &diff.new[new])?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn range(start: usize, length: usize) -> String {
+    format!("{},{length}", start + usize::from(length > 0))
+}
+
+fn write_lines(out: &mut impl Write, sign: u8, lines: &[&[u8]]) -> io::Result<()> {
+    for line in lines {
+        out.write_all(&[sign])?;
+        out.write_all(line)?;
+        if !line.ends_with(b"\n") {
+            out.write_all(b"\n\\ No newline at end of file\n")?;
+        }
+    }
+    Ok(())
+}
+
+/// A path as git spells it in a header.
+fn file_name(side: &str, path: &str) -> String {
+    if !path.contains(|c: char| c.is_control() || matches!(c, '"' | '\\')) {
+        return format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" });
+    }
+    let escape = |byte: u8| match byte {
+        b'"' | b'\\' => format!("\\{}", char::from(byte)),
+        b' '..=b'~' => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"{side}/{}\"", path.bytes().map(escape).collect::<String>())
+}

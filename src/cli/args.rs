@@ -31,6 +31,12 @@ pub enum Command {
     },
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
 #[derive(Args)]
 pub struct RunArgs {
     /// Folders (searched recursively) or files [default: .]
@@ -57,6 +63,9 @@ pub struct RunArgs {
     /// asg-tags: split every tag, but leave the blocks in place for launch
     #[arg(long)]
     pub keep_inline_tags: bool,
+    /// What to print on stdout
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
     /// Analyse every module with every codemod, to check the word search against
     #[arg(long, hide = true)]
     pub no_prefilter: bool,

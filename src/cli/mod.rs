@@ -39,7 +39,9 @@ fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, String> {
             let mut settings = cli.run.settings(matches)?;
             settings.shows_progress = io::stderr().is_terminal();
             let report = engine::run(&settings)?;
-            if print(|out| patch_and_commands(out, &report))? {
+            if cli.run.format == args::Format::Json {
+                print(|out| report::json::write(out, &report))?;
+            } else if print(|out| patch_and_commands(out, &report))? {
                 let _ = report::text::write(&mut BufWriter::new(io::stderr().lock()), &report);
             }
             Ok(status(&report, cli.run.check))

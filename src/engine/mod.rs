@@ -35,6 +35,7 @@ struct Outcome {
     dir: PathBuf,
     findings: Vec<Finding>,
     suggestions: Vec<Finding>,
+    suppressed: usize,
     /// In the order to write them.
     changes: Vec<Change>,
     imports: Vec<Import>,
@@ -113,6 +114,7 @@ impl Outcome {
     fn add_to(self, report: &mut Report) {
         report.findings.extend(self.findings);
         report.suggestions.extend(self.suggestions);
+        report.suppressed += self.suppressed;
         report.changes.extend(self.changes);
         report.imports.extend(self.imports);
         report.errors.extend(self.errors);

@@ -108,6 +108,8 @@ impl Engine<'_> {
             }
             for finding in (codemod.check)(&context) {
                 let (resource, site) = (finding.resource, finding.site);
+                outcome.suppressed +=
+                    usize::from(pass == 0 && context.is_suppressed(&codemod.name, site));
                 let Some((identity, fix)) = ledger.record(&context, codemod, is_on, finding) else {
                     continue;
                 };

@@ -1,7 +1,10 @@
 //! What a run found and did, and the printers for it.
 
+mod edits;
+pub mod json;
 mod model;
 pub mod patch;
+mod rollout;
 pub mod text;
 
 pub use model::{

@@ -20,6 +20,8 @@ pub struct Report {
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
     pub files_scanned: usize,
+    /// How many findings `tfsettle-ignore` comments hide.
+    pub suppressed: usize,
     pub is_written: bool,
 }
 
@@ -41,6 +43,10 @@ impl Report {
         self.warnings.sort();
         self.warnings.dedup();
         self.warnings.retain(|warning| self.errors.binary_search(warning).is_err());
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.findings.iter().filter(|finding| finding.status == status).count()
     }
 
     /// Whether `--check` fails: something drifts, or `--all` would rewrite it.
@@ -97,6 +103,19 @@ pub struct Finding {
 impl Finding {
     pub fn is_rewritten(&self) -> bool {
         matches!(self.remedy, Remedy::Rewritten { .. })
+    }
+
+    pub fn caveats(&self) -> &[String] {
+        match &self.remedy {
+            Remedy::Rewritten { caveats, .. } => caveats,
+            Remedy::Available { .. } | Remedy::Blocked { .. } => &[],
+        }
+    }
+
+    /// The folder of the resource, relative to the current directory.
+    pub fn module(&self) -> &str {
+        let file = self.edited.first().map_or(&self.location.path, |resource| &resource.path);
+        file.rsplit_once(std::path::is_separator).map_or(".", |(dir, _)| dir)
     }
 
     pub fn withdraw(&mut self, reason: &str) {

@@ -55,6 +55,13 @@ pub fn write(out: &mut impl Write, change: &Change) -> io::Result<()> {
     Ok(())
 }
 
+/// The patch for a format that has to be UTF-8.
+pub fn text(change: &Change) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes, change).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 fn range(start: usize, length: usize) -> String {
     format!("{},{length}", start + usize::from(length > 0))
 }

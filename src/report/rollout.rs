@@ -1,0 +1,78 @@
+//! The work of a run, root by root. A shared module is summed up once, however many roots call it.
+
+use super::{Finding, ImportKind, Report, Status};
+use std::collections::BTreeMap;
+
+/// The findings in one module that were rewritten or need a person.
+#[derive(Default)]
+pub struct ModuleWork<'r> {
+    pub rewritten: Vec<&'r Finding>,
+    pub manual: Vec<&'r Finding>,
+}
+
+#[derive(Default, PartialEq, Eq, Hash)]
+pub struct RootWork<'r> {
+    /// It is no root, but a module whose callers are outside the scan.
+    pub is_library: bool,
+    /// Keys of `Rollout::modules`.
+    pub modules: Vec<&'r str>,
+    pub has_own_changes: bool,
+    pub has_called_changes: bool,
+    pub imports: ImportCounts,
+}
+
+#[derive(Default, PartialEq, Eq, Hash)]
+pub struct ImportCounts {
+    pub commands: usize,
+    pub blocks: usize,
+    pub incomplete: usize,
+    pub optional: usize,
+}
+
+impl RootWork<'_> {
+    pub fn needs_plan(&self) -> bool {
+        let has_changes =
+            self.has_own_changes || self.has_called_changes || self.imports.blocks > 0;
+        has_changes && !self.is_library
+    }
+}
+
+#[derive(Default)]
+pub struct Rollout<'r> {
+    pub modules: BTreeMap<&'r str, ModuleWork<'r>>,
+    pub roots: BTreeMap<&'r str, RootWork<'r>>,
+}
+
+impl<'r> Rollout<'r> {
+    pub fn new(report: &'r Report) -> Self {
+        let Self { mut modules, mut roots } = Self::default();
+        for finding in &report.findings {
+            if finding.is_rewritten() {
+                modules.entry(finding.module()).or_default().rewritten.push(finding);
+            } else if finding.status != Status::Latent {
+                modules.entry(finding.module()).or_default().manual.push(finding);
+            }
+        }
+        for (&dir, module) in &modules {
+            let any = module.rewritten.iter().chain(&module.manual).next();
+            let is_changed = !module.rewritten.is_empty();
+            for root in any.into_iter().flat_map(|finding| finding.roots.iter()) {
+                let work = roots.entry(&root.dir).or_default();
+                work.is_library |= root.is_library;
+                work.has_own_changes |= is_changed && root.is_own;
+                work.has_called_changes |= is_changed && !root.is_own;
+                work.modules.push(dir);
+            }
+        }
+        for import in &report.imports {
+            let counts = &mut roots.entry(&import.root).or_default().imports;
+            *match import.kind {
+                ImportKind::Reimport => &mut counts.optional,
+                ImportKind::Block => &mut counts.blocks,
+                ImportKind::Command if import.missing.is_some() => &mut counts.incomplete,
+                ImportKind::Command => &mut counts.commands,
+            } += 1;
+        }
+        Self { modules, roots }
+    }
+}

@@ -16,6 +16,8 @@ mod session;
 pub mod source;
 pub mod state;
 pub mod terragrunt;
+#[cfg(test)]
+mod tests;
 mod value;
 pub mod versions;
 mod workspace;

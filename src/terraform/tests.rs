@@ -1,0 +1,105 @@
+//! The evaluator against known results, and what it must not claim to know.
+
+use super::collection::Kind;
+use super::source::Source;
+use super::{Arenas, Scope, Session, Value, Workspace};
+use crate::syntax::File;
+use serde_json::{Value as Json, json};
+use std::path::Path;
+use std::sync::Arc;
+
+const MODULE: &str = r#"
+variable "text" {}
+variable "secret" { sensitive = true }
+resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
+data "aws_region" "now" {}
+data "aws_vpc" "late" { id = aws_vpc.main.id }
+"#;
+
+fn with_value<T>(expression: &str, inspect: impl for<'a> FnOnce(&Value<'a>) -> T) -> T {
+    let file = File::new(Path::new("main.tf"), format!("{MODULE}locals {{\nit = {expression}\n}}"));
+    assert_eq!(file.check(), Ok(()), "{expression}");
+    let (workspace, arenas) = (Workspace::default(), Arenas::default());
+    let source = Source { dir: "module".into(), files: vec![Arc::new(file)] };
+    inspect(&Scope::detached(Session::new(&workspace, &arenas).add_module(source)).local("it"))
+}
+
+fn to_json(value: &Value<'_>) -> Json {
+    match (value.plain(), value.as_exact()) {
+        (Value::Null, _) => Json::Null,
+        (Value::Bool(flag), _) => json!(flag),
+        (Value::Number(_), _) => value.as_text().unwrap().parse().unwrap(),
+        (Value::String(text), _) => json!(**text),
+        (_, Some(map)) if map.kind == Kind::Map => {
+            map.entries.iter().map(|it| (it.key.prefix(), to_json(&it.value))).collect()
+        }
+        (_, Some(list)) => list.values().map(|item| to_json(&item)).collect(),
+        _ => json!("<unknown>"),
+    }
+}
+
+#[test]
+fn agrees_with_terraform_on_known_values() {
+    let table = std::fs::read_to_string("tests/data/expressions.txt").unwrap();
+    let rows = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let wrong = rows.filter_map(|row| {
+        let (expression, expected) = row.split_once(" ==> ").unwrap();
+        let actual = with_value(expression, to_json);
+        (actual != expected.parse::<Json>().unwrap()).then(|| format!("{row}, but got {actual}"))
+    });
+    assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn never_guesses() {
+    for expression in [
+        "terraform.workspace",
+        "var.secret",
+        "data.aws_region.now.name",
+        "aws_vpc.main.id",
+        "try(var.text.name, \"fallback\")",
+        "try(md5(\"a\"), \"fallback\")",
+        "try(data.aws_region.now.name, \"fallback\")",
+        "coalesce(data.aws_region.now.name, \"fallback\")",
+        "lookup(var.text, \"name\", \"fallback\")",
+        "lookup(merge({ name = \"a\" }, var.text), \"name\", \"fallback\")",
+        "length(merge({ a = 1 }, var.text))",
+        "var.text == null",
+        "tolist([]) == []",
+        "\"x${1 / 3}\"",
+        "format(\"%x\", 255)",
+    ] {
+        assert_eq!(with_value(expression, to_json), json!("<unknown>"), "{expression}");
+    }
+}
+
+#[test]
+fn keeps_what_is_known_of_partial_values() {
+    for (expression, prefix) in [
+        ("\"k8s/${var.text}/x\"", "k8s/"),
+        ("format(\"k8s/%s\", \"a-${var.text}\")", "k8s/a-"),
+        ("var.text ? \"k8s/a\" : \"k8s/b\"", "k8s/"),
+        ("merge(var.text, { name = \"a\" }).name", "a"),
+        ("aws_vpc.main.cidr_block", "10.0.0.0/16"),
+    ] {
+        assert_eq!(with_value(expression, |value| value.prefix()), prefix, "{expression}");
+    }
+}
+
+#[test]
+fn tells_which_keys_a_plan_cannot_know() {
+    for (expression, is_late) in [
+        ("{ Vpc = aws_vpc.main.id }", false),
+        ("merge(var.text, { Vpc = aws_vpc.main.id })", false),
+        ("{ (data.aws_region.now.name) = 1 }", false),
+        ("{ (aws_vpc.main.cidr_block) = 1 }", false),
+        ("{ (aws_vpc.main.id) = 1 }", true),
+        ("data.aws_vpc.late.tags", true),
+        ("aws_vpc.main.id == \"\" ? {} : { a = 1 }", true),
+        ("try({ Vpc = aws_vpc.main.id }, {})", true),
+        ("lookup({ tags = { a = 1 }, key = aws_vpc.main.id }, \"tags\", {})", true),
+    ] {
+        let actual = with_value(expression, |it| it.key_doubt().is_some_and(|it| it.apply_time));
+        assert_eq!(actual, is_late, "{expression}");
+    }
+}

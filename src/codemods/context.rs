@@ -84,14 +84,23 @@ impl<'a> Context<'a> {
         type_name: &str,
         path: &str,
     ) -> Vec<Referrer<'a>> {
-        let mut found: Vec<Referrer<'a>> = self
-            .scopes()
-            .iter()
-            .flat_map(|scope| scope.referrers(target, type_name, path))
-            .collect();
+        self.referrers_where(target, type_name, path, |_| true)
+    }
+
+    /// As `referrers`, as if the ones that `counts` rejects did not exist.
+    pub fn referrers_where(
+        &self,
+        target: &'a Declaration<'a>,
+        type_name: &str,
+        path: &str,
+        counts: impl Fn(&Referrer<'a>) -> bool,
+    ) -> Vec<Referrer<'a>> {
+        let called =
+            self.scopes().iter().flat_map(|scope| scope.referrers(target, type_name, path));
+        let mut found: Vec<Referrer<'a>> = called.filter(&counts).collect();
         let seen: HashSet<*const Declaration<'a>> =
             found.iter().map(|it| std::ptr::from_ref(it.instance.declaration)).collect();
-        let detached = self.detached.referrers(target, type_name, path).into_iter();
+        let detached = self.detached.referrers(target, type_name, path).into_iter().filter(counts);
         found.extend(
             detached.filter(|it| !seen.contains(&std::ptr::from_ref(it.instance.declaration))),
         );

@@ -7,7 +7,7 @@ use super::context::slug;
 use super::loops::{self, InstanceLoop};
 use super::{Context, Fix};
 use crate::edit::code::{self, Code, Renames};
-use crate::syntax::ast::ExprKind;
+use crate::syntax::ast::{self, ExprKind};
 use crate::syntax::{Expr, Item};
 use crate::terraform::{Declaration, Env, Nested, Value};
 
@@ -49,16 +49,30 @@ impl<'c, 'a> InlineVolumes<'c, 'a> {
         if is_plain(expr) {
             return Tags { in_block: Code::of(expr), in_loop };
         }
-        self.define(suffix, in_loop, comments)
+        self.define(suffix, in_loop, cannot_fail(expr.node), comments)
     }
 
-    fn define(&mut self, suffix: &str, value: Code, comments: impl FnOnce(&str) -> String) -> Tags {
+    fn define(
+        &mut self,
+        suffix: &str,
+        value: Code,
+        cannot_fail: bool,
+        comments: impl FnOnce(&str) -> String,
+    ) -> Tags {
         let name = self.context.new_name("local", &format!("{}_{suffix}", self.instance.name()));
-        // A value for each instance, as there may be none, and then it must not be evaluated.
-        let definition = match &self.instances {
-            None => value.value(),
-            Some(each) if each.is_count => format!("[\n{} : {}\n]", each.header, value.value()),
-            Some(each) => format!("{{\n{} : {} => {}\n}}", each.header, each.key, value.value()),
+        let varying = self.instances.as_ref().filter(|each| each.is_read_by(&value));
+        let definition = match (varying, &self.instances) {
+            (Some(each), _) if each.is_count => {
+                format!("[\n{} : {}\n]", each.header, value.value())
+            }
+            (Some(each), _) => {
+                format!("{{\n{} : {} => {}\n}}", each.header, each.key, value.value())
+            }
+            // Unlike an argument, a local is evaluated even when there is no instance.
+            (None, Some(each)) if !cannot_fail => {
+                format!("{} ? {} : null", each.has_any, value.operand())
+            }
+            (None, _) => value.value(),
         };
         self.locals.push(comments(&format!("{name} = {definition}")));
         let read = |key: Option<&str>| {
@@ -68,8 +82,8 @@ impl<'c, 'a> InlineVolumes<'c, 'a> {
             ))
         };
         Tags {
-            in_block: read(self.instances.as_ref().map(InstanceLoop::own_key)),
-            in_loop: read(self.instances.as_ref().map(|each| each.key.as_str())),
+            in_block: read(varying.map(InstanceLoop::own_key)),
+            in_loop: read(varying.map(|each| each.key.as_str())),
         }
     }
 
@@ -104,19 +118,20 @@ impl<'c, 'a> InlineVolumes<'c, 'a> {
                 Tags { in_block: Code::of(own), in_loop: renames.apply(own) }
             }
             (Some(own), _) => {
+                let cannot_fail = cannot_fail(own.node);
                 let own = plan_safe(own, &renames);
                 let merged = shared
                     .map_or(own.clone(), |shared| code::call("merge", &[&shared.in_loop, &own]));
                 let suffix = format!("{label}_tags");
                 match &device_loop {
-                    None => self.define(&suffix, merged, str::to_owned),
+                    None => self.define(&suffix, merged, cannot_fail, str::to_owned),
                     Some(header) => {
                         let by_name = format!(
                             "{{\n{header} : {} => {}\n}}",
                             name_in_loop.operand(),
                             merged.value()
                         );
-                        let all = self.define(&suffix, Code::term(by_name), str::to_owned);
+                        let all = self.define(&suffix, Code::term(by_name), false, str::to_owned);
                         let pick = |all: &Code, name: &Code| {
                             Code::term(format!("{}[{}]", all.operand(), name.argument()))
                         };
@@ -353,6 +368,20 @@ pub fn existing_resource<'a>(
 
 pub fn is_plain(expr: Expr<'_>) -> bool {
     expr.node.as_reference().is_some() && !expr.text().contains(['\n', '#', '/'])
+}
+
+/// Whether `expr` is only literals, whole variables and locals, in objects and `merge` calls.
+fn cannot_fail(expr: &ast::Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) => true,
+        ExprKind::Object(pairs) => {
+            pairs.iter().all(|(key, value)| key.as_string().is_some() && cannot_fail(value))
+        }
+        ExprKind::Call(call) if call.name == "merge" && !call.expands_last => {
+            call.arguments.iter().all(cannot_fail)
+        }
+        _ => expr.as_member_of("var").or(expr.as_member_of("local")).is_some(),
+    }
 }
 
 /// The parts of `lookup(object, "name", default)`.

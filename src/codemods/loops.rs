@@ -14,6 +14,8 @@ pub struct InstanceLoop {
     /// The variable that holds `each.value`.
     pub value: String,
     pub is_count: bool,
+    /// True where there is at least one instance.
+    pub has_any: String,
 }
 
 impl InstanceLoop {
@@ -37,7 +39,20 @@ impl InstanceLoop {
                 (format!("for {key}, {value} in {}", Code::of(for_each).operand()), key, value)
             }
         };
-        Ok(Some(Self { header, key, is_count: value.is_empty(), value }))
+        let has_any = match (resource.repetition(), resource.repetition().as_switch()) {
+            (_, Some((condition, true))) => Code::of(condition).value(),
+            (Repetition::Count(count), _) => format!("{} > 0", Code::of(count).operand()),
+            _ => format!(
+                "length({}) > 0",
+                resource.value("for_each").map(|it| Code::of(it).argument()).unwrap_or_default()
+            ),
+        };
+        Ok(Some(Self { header, key, is_count: value.is_empty(), value, has_any }))
+    }
+
+    /// Whether `code`, which has been moved into the loop, may differ between instances.
+    pub fn is_read_by(&self, code: &Code) -> bool {
+        trivia::significant(&code.argument()).any(|token| token == self.key || token == self.value)
     }
 
     /// What the resource itself calls its key.

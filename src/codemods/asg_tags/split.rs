@@ -275,5 +275,11 @@ fn add_caveats(fix: &mut Fix<'_>, chosen: &[&InlineTag<'_>], keeps_inline: bool)
     } else if chosen.iter().any(propagates) {
         fix.caveats.push("when the group is created or replaced, its first instances launch without the propagated tags; --keep-inline-tags avoids that".to_owned());
     }
+    let repeated = chosen.iter().enumerate().find_map(|(position, tag)| {
+        tag.keys.iter().find(|key| chosen[..position].iter().any(|other| other.has(key)))
+    });
+    if let Some(key) = repeated {
+        fix.caveats.push(format!("\"{}\" is set twice, and its value may change: a static block now wins, then the first dynamic one", key.value.prefix()));
+    }
     fix.caveats.push("reverting this change after the apply deletes the tags; `terraform state rm` the tag resources first".to_owned());
 }

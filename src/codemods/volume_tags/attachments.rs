@@ -33,14 +33,11 @@ pub fn of<'a>(
 ) -> Vec<Attachment<'a>> {
     let mut attachments: Vec<Attachment<'a>> = Vec::new();
     let mut positions: HashMap<*const Declaration<'a>, usize> = HashMap::new();
-    let is_instance_id = |it: &Referrer<'a>| {
-        owner.kind() == "module" || it.target.attribute.as_deref().is_none_or(|name| name == "id")
+    let counts = |it: &Referrer<'a>| {
+        let is_id = it.target.attribute.as_deref().is_none_or(|name| name == "id");
+        (is_id || owner.kind() == "module") && !claimed_tags(&it.target.instance).is_null()
     };
-    for referrer in context
-        .referrers(owner, "aws_volume_attachment", "instance_id")
-        .into_iter()
-        .filter(is_instance_id)
-    {
+    for referrer in context.referrers_where(owner, "aws_volume_attachment", "instance_id", counts) {
         let declaration = referrer.instance.declaration;
         let position = *positions.entry(declaration).or_insert(attachments.len());
         if position == attachments.len() {
@@ -84,9 +81,7 @@ fn has_same_tags<'a>(owner: &Instance<'a>, claimed: &Value<'a>, volume: &Instanc
         tags.alternatives().into_iter().filter(|map| !map.is_empty()).collect::<Vec<_>>()
     };
     let (ours, theirs) = (when_on(claimed), when_on(&volume.argument("tags")));
-    if claimed.is_null()
-        || (ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(a, b)| a.same_as(b)))
-    {
+    if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(a, b)| a.same_as(b)) {
         return true;
     }
     let surely_differ =

@@ -1,9 +1,10 @@
 //! Builds the graph of local module calls from a search, and parses only to confirm a fault in it.
 
-use super::Scan;
 use super::walk::Found;
+use super::{Prefilter, Scan};
 use crate::report::{Location, Message};
 use crate::settings::Settings;
+use crate::terraform::source::Source;
 use crate::terraform::{Arenas, CallGraph, Session, Workspace, terragrunt};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,6 +24,32 @@ pub fn local_sources(text: &[u8]) -> Vec<String> {
         })?
     };
     memchr::memmem::find_iter(text, b"\".").filter_map(source_at).collect()
+}
+
+/// The modules that `files` call, at any depth, that lie outside `paths` and hold a trigger word.
+pub fn callees_outside<'f>(
+    files: impl Iterator<Item = &'f Found>,
+    paths: &[PathBuf],
+    prefilter: &Prefilter<'_>,
+) -> BTreeSet<PathBuf> {
+    let climbing = files.flat_map(|file| {
+        file.sources.iter().filter(|it| it.contains("..")).map(|it| file.path.with_file_name(it))
+    });
+    let mut pending: Vec<PathBuf> = climbing.collect::<BTreeSet<_>>().into_iter().collect();
+    let (mut seen, mut unchecked) = (BTreeSet::new(), BTreeSet::new());
+    while let Some(next) = pending.pop() {
+        let Ok(dir) = next.canonicalize() else { continue };
+        if paths.iter().any(|path| dir.starts_with(path)) || !seen.insert(dir.clone()) {
+            continue;
+        }
+        for file in Source::read(&dir).files {
+            pending.extend(local_sources(file.text.as_bytes()).iter().map(|it| dir.join(it)));
+            if !prefilter.triggered(file.text.as_bytes()).is_empty() {
+                unchecked.insert(dir.clone());
+            }
+        }
+    }
+    unchecked
 }
 
 pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph {

@@ -8,6 +8,7 @@ use crate::report::Message;
 use crate::settings::Settings;
 use crate::terraform::{CallGraph, source, terragrunt};
 pub use prefilter::Prefilter;
+use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -73,6 +74,20 @@ pub fn scan(settings: &Settings, prefilter: &Prefilter<'_>) -> Result<(Scan, Cal
         if file.is_suspect || is_named {
             module.must_parse.insert(file.path.clone());
         }
+    }
+    scan.modules.par_iter_mut().for_each(|(dir, module)| {
+        module.is_candidate = module.is_candidate || prefilter.passes_an_override_in(dir);
+    });
+    let is_in_folder =
+        |file: &&walk::Found| !named.contains(&file.path) && !is_excluded(settings, &file.path);
+    let unchecked = graph::callees_outside(files.iter().filter(is_in_folder), &paths, prefilter);
+    if !unchecked.is_empty() {
+        let shown: Vec<String> = unchecked.iter().map(|dir| settings.shown(dir)).collect();
+        let text = format!(
+            "called from here but outside the given paths, so not checked: {}",
+            shown.join(", ")
+        );
+        scan.warnings.push(Message::new(text));
     }
     if scan.modules.values().any(|module| module.is_candidate) {
         let folders: Vec<PathBuf> = paths.iter().filter(|path| path.is_dir()).cloned().collect();

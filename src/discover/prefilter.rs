@@ -75,20 +75,17 @@ impl<'c> Prefilter<'c> {
             .collect()
     }
 
-    /// Whether the module of this file has to be analysed.
-    pub fn passes(&self, path: &Path, text: &[u8]) -> bool {
+    /// Whether the module of a file with this text has to be analysed.
+    pub fn passes(&self, text: &[u8]) -> bool {
         let found = self.words_in(text);
-        found.contains(suppression::MARKER)
-            || !self.triggered_by(text, &found).is_empty()
-            || (!found.is_empty() && self.override_passes(path))
+        found.contains(suppression::MARKER) || !self.triggered_by(text, &found).is_empty()
     }
 
     /// The walk skips an override file that git ignores, but Terraform loads it.
-    fn override_passes(&self, path: &Path) -> bool {
-        let files = path.parent().map(source::configuration_files).unwrap_or_default();
-        let mut overrides =
-            files.iter().filter(|sibling| File::new(sibling, String::new()).is_override());
-        overrides.any(|sibling| !self.triggered(File::read(sibling).text.as_bytes()).is_empty())
+    pub fn passes_an_override_in(&self, dir: &Path) -> bool {
+        let names = source::file_names(dir).into_iter().filter(|name| name.contains("override."));
+        let mut overrides = names.filter(|name| source::is_configuration(name));
+        overrides.any(|name| self.passes(File::read(&dir.join(name)).text.as_bytes()))
     }
 
     pub fn is_suspect(&self, text: &[u8]) -> bool {

@@ -91,7 +91,7 @@ fn search(
     let is_unreadable =
         File::read_bytes(entry.path(), buffer).is_err() || File::refusal(buffer).is_some();
     Some(Found {
-        has_trigger: prefilter.is_some_and(|prefilter| prefilter.passes(entry.path(), buffer)),
+        has_trigger: prefilter.is_some_and(|prefilter| prefilter.passes(buffer)),
         is_suspect: is_unreadable
             || prefilter.is_some_and(|prefilter| prefilter.is_suspect(buffer)),
         sources: graph::local_sources(buffer),

@@ -167,6 +167,12 @@ fn of_group_tag(resource: &Instance<'_>, blank: &Import) -> Option<Import> {
         .chain(key.as_ref().err())
         .cloned()
         .collect();
+    // A state has the names of groups and the keys of their instances, but not which tags are whose.
+    if state.is_some() || key.is_err() {
+        for cause in &mut missing {
+            *cause = cause.replace("(use --state)", "(after --write, use tfsettle imports --plan)");
+        }
+    }
     let mut seen = std::collections::HashSet::new();
     missing.retain(|cause| seen.insert(cause.clone()));
     Some(Import {

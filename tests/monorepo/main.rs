@@ -1,0 +1,8 @@
+//! Whole trees: call graphs, variables, state, plans, and the commands that come out.
+
+mod graph;
+mod import_blocks;
+mod shell;
+mod state;
+mod tree;
+mod variables;

@@ -1,0 +1,131 @@
+use crate::tree::{PROVIDER, Tree, call, group};
+use serde_json::{Value, json};
+
+fn raw(module: Option<&str>, type_name: &str, name: &str, instances: &[(Value, &str)]) -> Value {
+    let instance = |(key, id): &(Value, &str)| json!({"index_key": key, "attributes": {"id": id, "user_data": "SECRET"}});
+    json!({"module": module, "mode": "managed", "type": type_name, "name": name, "instances": instances.iter().map(instance).collect::<Vec<_>>()})
+}
+
+fn state_file(resources: &[Value]) -> String {
+    json!({"version": 4, "resources": resources}).to_string()
+}
+
+#[test]
+fn states_supply_generated_names_and_instance_keys_for_several_roots() {
+    let shown = json!({"format_version": "1.0", "values": {"root_module": {"child_modules": [{"resources": [
+        {"address": "module.pool.aws_autoscaling_group.web[0]", "type": "aws_autoscaling_group", "values": {"id": "web-b"}},
+    ]}]}}});
+    let pool = |key: &str, id: &str| {
+        raw(
+            Some(&format!("module.pool[\"{key}\"]")),
+            "aws_autoscaling_group",
+            "web",
+            &[(json!(0), id)],
+        )
+    };
+    let tree = Tree::new(&[
+        ("a/main.tf", PROVIDER),
+        (
+            "a/main.tf",
+            &call("pool", "../pool", "for_each = toset(data.aws_availability_zones.all.names)"),
+        ),
+        ("a/terraform.tfstate", &state_file(&[pool("1a", "web-1"), pool("1b", "web-2")])),
+        ("b/main.tf", PROVIDER),
+        ("b/main.tf", &call("pool", "../pool", "")),
+        ("b.json", &shown.to_string()),
+        (
+            "pool/main.tf",
+            &group("count = terraform.workspace == \"prod\" ? 1 : 0\nname_prefix = \"web-\""),
+        ),
+    ]);
+    assert_eq!(tree.run(&["--all"]).commands(), [""; 0]);
+    let run = tree.run(&["--all", "--state", "a/terraform.tfstate", "--state", "b=b.json"]);
+    assert_eq!(
+        run.commands(),
+        [
+            "(cd a && terraform import 'module.pool[\"1a\"].aws_autoscaling_group_tag.web_team[0]' 'web-1,Team')",
+            "(cd a && terraform import 'module.pool[\"1b\"].aws_autoscaling_group_tag.web_team[0]' 'web-2,Team')",
+            "(cd b && terraform import 'module.pool.aws_autoscaling_group_tag.web_team[0]' 'web-b,Team')",
+        ]
+    );
+    assert!(!(run.stdout + &run.stderr).contains("SECRET"));
+    let ambiguous = tree.run(&["--state", "b.json"]);
+    assert!(ambiguous.status == 2 && ambiguous.says("--state ROOT=b.json"), "{}", ambiguous.stderr);
+}
+
+#[test]
+fn what_is_imported_already_or_does_not_exist_yet_is_left_out() {
+    let groups =
+        raw(None, "aws_autoscaling_group", "web", &[(json!(0), "web-0"), (json!(1), "web-1")]);
+    let tags = raw(None, "aws_autoscaling_group_tag", "web_team", &[(json!(0), "web-0,Team")]);
+    let tree = Tree::new(&[
+        ("main.tf", &group("count = 3\nname = \"web-${count.index}\"")),
+        ("state", &state_file(&[groups, tags])),
+    ]);
+    tree.run(&["--all", "--write"]);
+    assert_eq!(tree.run(&["imports", "--state", "state"]).ids(), ["web-1,Team"]);
+}
+
+#[test]
+fn a_state_gives_the_optional_reimport_as_a_comment() {
+    let main = "resource \"aws_instance\" \"db\" {\n  volume_tags = { A = 1 }\n}\nresource \"aws_ebs_volume\" \"data\" {\n}\n\
+                resource \"aws_volume_attachment\" \"data\" {\n  volume_id = aws_ebs_volume.data.id\n  instance_id = aws_instance.db.id\n}\n";
+    let state = state_file(&[raw(None, "aws_instance", "db", &[(Value::Null, "i-123")])]);
+    let run =
+        Tree::new(&[("main.tf", main), ("state", &state)]).run(&["--write", "--state", "state"]);
+    assert_eq!(
+        run.stdout.lines().last(),
+        Some(
+            "# terraform state rm 'aws_instance.db' && terraform import 'aws_instance.db' 'i-123'"
+        )
+    );
+}
+
+#[test]
+fn a_plan_gives_the_tags_that_it_would_create_on_live_groups() {
+    let change = |address: &str, action: &str, group: Value, sensitive: bool| {
+        json!({"address": address, "type": "aws_autoscaling_group_tag", "change": {
+            "actions": [action],
+            "after": {"autoscaling_group_name": group, "tag": [{"key": "Team", "value": "SECRET"}]},
+            "after_sensitive": {"autoscaling_group_name": sensitive},
+        }})
+    };
+    let plan = json!({"resource_changes": [
+        change("module.a[\"x\"].aws_autoscaling_group_tag.new", "create", json!("web-123"), false),
+        change("aws_autoscaling_group_tag.imported", "no-op", json!("web-456"), false),
+        change("aws_autoscaling_group_tag.of_new_group", "create", Value::Null, false),
+        change("aws_autoscaling_group_tag.hidden", "create", json!("SECRET"), true),
+    ]});
+    let run = Tree::new(&[("app/main.tf", PROVIDER), ("plan.json", &plan.to_string())]).run(&[
+        "imports",
+        "--plan",
+        "plan.json",
+    ]);
+    assert_eq!(
+        run.commands(),
+        [
+            "(cd app && terraform import 'module.a[\"x\"].aws_autoscaling_group_tag.new' 'web-123,Team')"
+        ]
+    );
+    assert!(run.stdout.contains("tag.hidden") && !run.stdout.contains("SECRET"), "{}", run.stdout);
+}
+
+#[test]
+fn the_wrong_kind_of_file_is_named() {
+    let tree = Tree::new(&[
+        ("main.tf", PROVIDER),
+        ("binary", "PK\u{3}"),
+        ("other", "{}"),
+        ("text", "SECRET"),
+    ]);
+    for (flag, file, cause) in [
+        ("--plan", "binary", "binary plan"),
+        ("--plan", "other", "not a plan"),
+        ("--state", "other", "neither a version 4 state file"),
+        ("--state", "text", "not valid JSON"),
+        ("--state", "absent", "cannot read absent"),
+    ] {
+        let run = tree.run(&["imports", flag, file]);
+        assert!(run.status == 2 && run.says(cause) && !run.says("SECRET"), "{}", run.stderr);
+    }
+}

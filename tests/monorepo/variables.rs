@@ -1,0 +1,102 @@
+use crate::tree::{PROVIDER, Run, Tree, group};
+
+fn root(extra: &[(&str, &str)]) -> Tree {
+    let main = format!(
+        "{PROVIDER}variable \"name\" {{\n  default = \"default\"\n}}\n{}",
+        group("name = var.name")
+    );
+    Tree::new(&[&[("app/main.tf", main.as_str())], extra].concat())
+}
+
+fn assert_unknown(run: &Run, cause: &str) {
+    assert_eq!(run.commands(), [""; 0]);
+    assert!(run.stdout.contains(cause), "{}", run.stdout);
+}
+
+#[test]
+fn each_source_beats_the_ones_before_it() {
+    let files = [
+        ("app/terraform.tfvars", "name = \"tfvars\"", "tfvars"),
+        ("app/terraform.tfvars.json", "{\"name\": \"json-${x}\"}", "json-${x}"),
+        ("app/a.auto.tfvars.json", "{\"name\": \"a\"}", "a"),
+        ("app/b.auto.tfvars", "name = \"b\"", "b"),
+    ];
+    let environment = [("TF_VAR_name", "environment")];
+    assert_eq!(root(&[]).run(&["--all"]).ids(), ["default,Team"]);
+    assert_eq!(root(&[]).run_with(&["--all"], &environment).ids(), ["environment,Team"]);
+    for last in 0..files.len() {
+        let present: Vec<_> = files[..=last].iter().map(|&(name, text, _)| (name, text)).collect();
+        assert_eq!(
+            root(&present).run_with(&["--all"], &environment).ids(),
+            [format!("{},Team", files[last].2)]
+        );
+    }
+}
+
+#[test]
+fn the_later_flag_wins_and_both_are_passed_on() {
+    let tree =
+        root(&[("app/x.auto.tfvars", "name = \"auto\""), ("prod.tfvars", "name = \"file\"")]);
+    assert_eq!(
+        tree.run(&["--all", "--var", "name=a b", "--var", "other=1", "--var-file", "prod.tfvars"])
+            .commands(),
+        [
+            "(cd app && terraform import '-var=name=a b' -var-file=../prod.tfvars 'aws_autoscaling_group_tag.web_team' 'file,Team')"
+        ]
+    );
+    assert_eq!(
+        tree.run(&["--all", "--var-file", "prod.tfvars", "--var", "name=flag"]).ids(),
+        ["flag,Team"]
+    );
+}
+
+#[test]
+fn a_default_is_not_trusted_beside_a_var_file_that_sets_it() {
+    let tree =
+        root(&[("app/envs/prod.tfvars", "name = \"prod\""), ("app/envs/size.tfvars", "size = 1")]);
+    assert_unknown(
+        &tree.run(&["--all"]),
+        "var.name, which is set in envs/prod.tfvars (use --var-file)",
+    );
+    assert_eq!(tree.run(&["--all", "--var-file", "app/envs/prod.tfvars"]).ids(), ["prod,Team"]);
+}
+
+#[test]
+fn a_var_file_that_does_not_parse_gives_no_id() {
+    let tree = root(&[("app/terraform.tfvars", "name = \"open")]);
+    assert_unknown(&tree.run(&["--all"]), "terraform.tfvars does not parse");
+    let run = tree.run(&["--var-file", "app/terraform.tfvars"]);
+    assert!(run.status == 2 && run.says("app/terraform.tfvars:1:8"), "{}", run.stderr);
+}
+
+#[test]
+fn a_sensitive_value_is_never_printed() {
+    let variable = "variable \"name\" {\n  sensitive = true\n}\n";
+    let tree = Tree::new(&[
+        ("main.tf", PROVIDER),
+        ("main.tf", variable),
+        ("main.tf", &group("name = var.name")),
+    ]);
+    let run = tree.run(&["--all", "--var", "name=hunter2"]);
+    assert_unknown(&run, "var.name, which is sensitive");
+    assert!(!(run.stdout + &run.stderr).contains("hunter2"));
+}
+
+#[test]
+fn a_declared_type_shapes_the_keys_and_fills_in_defaults() {
+    let variables = "variable \"pools\" {\n  type = set(string)\n}\nvariable \"naming\" {\n  type = object({ suffix = optional(string, \"asg\") })\n  default = {}\n}\n";
+    let tree = Tree::new(&[
+        ("main.tf", variables),
+        ("main.tf", &group("for_each = var.pools\nname = \"${each.key}-${var.naming.suffix}\"")),
+    ]);
+    assert_eq!(
+        tree.run(&["--all", "--var", "pools=[\"b\", 1, \"b\"]"]).ids(),
+        ["1-asg,Team", "b-asg,Team"]
+    );
+}
+
+#[test]
+fn the_workspace_is_unknown() {
+    let tree = Tree::new(&[("main.tf", &group("name = \"web-${terraform.workspace}\""))]);
+    assert_unknown(&tree.run(&["--all"]), "# Unknown: terraform.workspace (use --state)");
+}

@@ -4,9 +4,9 @@
 //! optional `case.hcl`.
 
 use crate::codemods::Options;
-use crate::engine;
 use crate::settings::Settings;
 use crate::syntax::{Expr, File, Item, Span, trivia};
+use crate::{engine, rules};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -35,35 +35,19 @@ struct Case {
 
 /// Runs the cases of each codemod folder in `dir`. `settings` is pointed at a scratch copy of each.
 pub fn run(dir: &Path, settings: &mut Settings) -> Result<Vec<Results>, String> {
+    rules::load(dir, &mut settings.codemods)?;
     let mut all = Vec::new();
-    for folder in subfolders(dir)? {
-        let codemod = name_of(&folder);
-        settings.codemod(&codemod)?;
+    for (codemod, folder) in rules::folders(dir)? {
         let mut results = Results { codemod, passed: 0, failures: Vec::new() };
-        for case in subfolders(&folder.join("cases")).unwrap_or_default() {
+        for (name, case) in rules::subfolders(&folder.join("cases")).unwrap_or_default() {
             match Case::read(&case).and_then(|it| it.check(&results.codemod, settings)) {
                 Ok(()) => results.passed += 1,
-                Err(failure) => results.failures.push((name_of(&case), failure)),
+                Err(failure) => results.failures.push((name, failure)),
             }
         }
         all.push(results);
     }
-    if all.is_empty() {
-        Err(format!("there is no codemod folder in {}", dir.display()))
-    } else {
-        Ok(all)
-    }
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn subfolders(dir: &Path) -> Result<Vec<PathBuf>, String> {
-    let entries = WalkDir::new(dir).min_depth(1).max_depth(1).sort_by_file_name().into_iter();
-    let entries: Vec<_> = entries.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-    let paths = entries.into_iter().map(walkdir::DirEntry::into_path);
-    Ok(paths.filter(|path| path.is_dir() && !name_of(path).starts_with('.')).collect())
+    Ok(all)
 }
 
 fn read_tree(dir: &Path) -> Result<Tree, String> {

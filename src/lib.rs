@@ -12,6 +12,7 @@ mod edit;
 mod engine;
 mod imports;
 mod report;
+mod rules;
 mod settings;
 mod syntax;
 mod terraform;

@@ -9,11 +9,13 @@ mod inline_volumes;
 mod instance_refresh;
 mod loops;
 mod policy_args;
+pub mod readers;
 pub mod suppression;
+pub mod survey;
 mod volume_tags;
 
 pub use context::{Context, Options};
-pub use finding::{Finding, Fix, Site};
+pub use finding::{Finding, Fix, Site, in_words};
 
 type Check = dyn for<'a> Fn(&Context<'a>) -> Vec<Finding<'a>> + Send + Sync;
 
@@ -25,6 +27,8 @@ pub struct Codemod {
     /// The codemod can only fire in a module where one file holds every word of one of these
     /// lists. Put the rarest word first.
     pub triggers: Vec<Vec<String>>,
+    /// The rule file, if that is what the codemod is made from.
+    pub rule_text: Option<String>,
     pub check: Box<Check>,
 }
 
@@ -51,8 +55,19 @@ macro_rules! codemod {
                 .iter()
                 .map(|words| words.iter().map(ToString::to_string).collect())
                 .collect(),
+            rule_text: None,
             check: Box::new($module::check),
         }
+    };
+}
+
+macro_rules! rule {
+    ($name:literal) => {
+        crate::rules::built_in(
+            $name,
+            include_str!(concat!("../../codemods/", $name, "/rule.hcl")),
+            include_str!(concat!("../../codemods/", $name, "/README.md")),
+        )
     };
 }
 
@@ -64,5 +79,10 @@ pub fn built_in() -> Vec<Codemod> {
         codemod!("instance-refresh", instance_refresh).opt_in(),
         codemod!("asg-tags", asg_tags),
         codemod!("policy-args", policy_args),
+        rule!("instance-security-groups"),
+        rule!("route-nat-gateway"),
+        rule!("instance-attached-volumes"),
+        rule!("instance-elastic-ip"),
+        rule!("aurora-zones"),
     ]
 }

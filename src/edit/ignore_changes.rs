@@ -70,6 +70,27 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
+    /// Gives the last name of `path` (`a` or `a.b`) a new spelling in each entry that has it.
+    pub fn rename_ignored(&mut self, resource: Block<'a>, path: &str, new_name: &str) {
+        let list = resource.block("lifecycle").and_then(|block| block.value("ignore_changes"));
+        let Some(list) = list else { return };
+        for entry in list.node.children() {
+            let mut offset = entry.span.start;
+            let parts = list.child(entry).text().split(['.', '[', ']', '"']).map(|part| {
+                let span = Span::new(offset, offset + part.len());
+                offset = span.end + 1;
+                (part, span)
+            });
+            let mut names = parts.filter(|(part, _)| !part.chars().all(|c| c.is_ascii_digit()));
+            let last = path.split('.').try_fold(Span::default(), |_, wanted| {
+                names.next().filter(|(name, _)| *name == wanted).map(|(_, span)| span)
+            });
+            if let Some(span) = last {
+                self.replace_text(list.file, span, new_name);
+            }
+        }
+    }
+
     /// Takes the entries for these arguments out of `ignore_changes`, and returns their comments.
     pub fn stop_ignoring(&mut self, resource: Block<'a>, names: &[&str]) -> Vec<&'a str> {
         let lifecycle = resource.block("lifecycle");

@@ -138,6 +138,11 @@ fn with_arguments<'a>(name: &str, collection: &Value<'a>, rest: &[Value<'a>]) ->
                 .position(|value| value.equals(wanted) == Some(true));
             position.map_or(Value::Failed, |position| Value::Number(position as f64))
         }
+        // The bounds give the length, even where nothing is known of the list.
+        ("slice", [start, end]) if collection.as_exact().is_none() => {
+            let indexes = start.as_index()?..end.as_index().filter(|end| *end <= 256)?;
+            Value::list(indexes.map(|index| collection.index(&Value::Number(index as f64))))
+        }
         ("slice", [start, end]) => {
             let entries = collection.as_exact()?.entries.get(start.as_index()?..end.as_index()?);
             entries.map_or(Value::Failed, |entries| {

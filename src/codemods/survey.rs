@@ -1,0 +1,131 @@
+//! Puts one question to every instance of a resource. One block of code serves them all, so a
+//! rewrite has to suit those that do not drift too.
+
+use super::Context;
+use super::finding::in_words;
+use crate::terraform::{Declaration, Instance};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// Whether an instance, or a value, has the cause of a diff. From the surest to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Verdict {
+    Yes,
+    /// It has, unless something unknown says otherwise.
+    Likely,
+    /// Some of it has, and some of it certainly has not.
+    Mixed,
+    Unknown,
+    No,
+    /// The argument is not set, so a rewrite of it changes nothing.
+    Unset,
+}
+
+impl Verdict {
+    pub fn of(holds: bool) -> Self {
+        if holds { Self::Yes } else { Self::No }
+    }
+
+    pub fn is_affected(self) -> bool {
+        self <= Self::Mixed
+    }
+
+    /// The verdict on something that stands for each of `parts`.
+    pub fn across(parts: impl IntoIterator<Item = Self>) -> Self {
+        let parts: BTreeSet<Self> = parts.into_iter().filter(|it| *it != Self::Unset).collect();
+        match (parts.first(), parts.last()) {
+            (Some(best), Some(&worst)) if best.is_affected() => match worst {
+                Self::Unknown if !parts.contains(&Self::Mixed) => Self::Likely,
+                _ => worst.min(Self::Mixed),
+            },
+            (best, _) => best.copied().unwrap_or(Self::Unset),
+        }
+    }
+}
+
+type Judged<'a> = Vec<(Rc<Instance<'a>>, Verdict)>;
+
+pub struct Survey<'a> {
+    /// False if only a caller that is not in sight would be affected.
+    pub drifts: bool,
+    /// The verdict on the code itself, whoever calls it.
+    pub for_any_caller: Verdict,
+    judged: Judged<'a>,
+}
+
+impl<'a> Survey<'a> {
+    /// `None` if no instance is affected. On a detached instance, `judge` may only say `No` or
+    /// `Unset` if no caller could change that.
+    pub fn of(
+        context: &Context<'a>,
+        resource: &'a Declaration<'a>,
+        judge: impl Fn(&Instance<'a>) -> Verdict,
+    ) -> Option<Self> {
+        let judge_all = |instances: Vec<Rc<Instance<'a>>>| -> Judged<'a> {
+            instances.into_iter().map(|it| (it.clone(), judge(&it))).collect()
+        };
+        let overall = |judged: &Judged<'a>| Verdict::across(judged.iter().map(|it| it.1));
+        let detached = judge_all(context.detached_instances(resource));
+        let for_any_caller = overall(&detached);
+        if for_any_caller >= Verdict::No {
+            return None;
+        }
+        let called = judge_all(context.called_instances(resource));
+        let (drifts, judged) = match overall(&called) {
+            verdict if verdict.is_affected() => (true, called),
+            _ if for_any_caller.is_affected() => (called.is_empty(), detached),
+            _ if called.is_empty() => (false, judge_all(context.instances(resource))),
+            _ => return None,
+        };
+        overall(&judged).is_affected().then_some(Self { drifts, for_any_caller, judged })
+    }
+
+    pub fn affected(&self) -> impl Iterator<Item = &Rc<Instance<'a>>> {
+        self.judged.iter().filter(|(_, verdict)| verdict.is_affected()).map(|it| &it.0)
+    }
+
+    /// Whether every instance that sets the argument certainly has the cause.
+    pub fn is_unanimous(&self) -> bool {
+        self.for_any_caller != Verdict::Mixed
+            && Verdict::across(self.judged.iter().map(|it| it.1)) == Verdict::Yes
+    }
+
+    /// The addresses of the instances that set the argument and are not seen to have the cause.
+    pub fn bystanders(&self) -> Option<String> {
+        let is_bystander = |verdict: Verdict| matches!(verdict, Verdict::No | Verdict::Unknown);
+        let addresses: BTreeSet<String> =
+            self.judged.iter().filter(|it| is_bystander(it.1)).map(|it| address(&it.0)).collect();
+        (!addresses.is_empty()).then(|| in_words(&Vec::from_iter(addresses)))
+    }
+}
+
+/// Two roots can have the same address, so one in a called module names its root's folder.
+fn address(instance: &Instance<'_>) -> String {
+    let address = instance.address().unwrap_or_else(|(partial, _)| partial);
+    let scope = instance.env.scope;
+    match scope.call().and(scope.root()).and_then(|root| root.dir.file_name()) {
+        Some(folder) => format!("{address} (in {})", folder.display()),
+        None => address,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Verdict::{self, *};
+
+    #[test]
+    fn a_verdict_across_parts_is_yes_only_if_every_set_part_is() {
+        for (parts, expected) in [
+            (&[][..], Unset),
+            (&[Yes, Unset], Yes),
+            (&[Yes, Likely], Likely),
+            (&[Yes, Unknown], Likely),
+            (&[Yes, No], Mixed),
+            (&[Yes, Mixed, Unknown], Mixed),
+            (&[No, Unknown], Unknown),
+            (&[No, Unset], No),
+        ] {
+            assert_eq!(Verdict::across(parts.iter().copied()), expected, "{parts:?}");
+        }
+    }
+}

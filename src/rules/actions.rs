@@ -1,0 +1,178 @@
+//! Carries out a rule's actions. One that has been carried out already does nothing.
+
+use super::conditions::{Place, is_blank};
+use super::format::{Action, Change, Rule};
+use crate::codemods::{Context, Fix, in_words, readers};
+use crate::edit::code::{self, Code};
+use crate::syntax::{Item, Span, trivia};
+use crate::terraform::Nested;
+use std::collections::BTreeMap;
+
+/// The actions that are still to do at `place`.
+pub fn pending<'r>(rule: &'r Rule, place: &Place<'_>) -> Vec<&'r Action> {
+    let is_pending = |action: &&Action| {
+        let items = place.items(&action.argument);
+        match &action.change {
+            Change::Ignore { .. } => !place.resource.ignores(&rule.path_of(&action.argument)),
+            Change::Set { code } => !items
+                .iter()
+                .filter_map(|it| it.as_attribute())
+                .any(|it| trivia::canonical(it.value().text()) == trivia::canonical(code)),
+            _ => !items.is_empty(),
+        }
+    };
+    rule.actions.iter().filter(is_pending).collect()
+}
+
+pub fn summary(actions: &[&Action]) -> String {
+    let describe = |Action { argument, change }: &&Action| match change {
+        Change::Remove => format!("remove `{argument}`"),
+        Change::Rename { to } => format!("rename `{argument}` to `{to}`"),
+        Change::Move { into, to } => format!("move `{argument}` to `{into}.{to}`"),
+        Change::Set { code } if code.contains('\n') => format!("set `{argument}`"),
+        Change::Set { code } => format!("set `{argument}` to `{code}`"),
+        Change::Ignore { .. } => format!("add `{argument}` to ignore_changes"),
+    };
+    in_words(&actions.iter().map(|action| describe(&action)).collect::<Vec<_>>())
+}
+
+/// Edits the body at `place`.
+pub fn edit<'a>(
+    context: &Context<'a>,
+    rule: &Rule,
+    place: &Place<'a>,
+    fix: &mut Fix<'a>,
+) -> Result<(), String> {
+    let mut moved: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for Action { argument, change } in pending(rule, place) {
+        let items = place.items(argument);
+        if matches!(change, Change::Remove | Change::Rename { .. } | Change::Move { .. }) {
+            readers::require_unread(context, place.resource, argument)?;
+        }
+        match change {
+            Change::Remove => items.into_iter().for_each(|item| fix.edits.remove(item)),
+            Change::Rename { to } => {
+                make_room(context, place, to, fix)?;
+                items.into_iter().for_each(|item| rename(item, to, fix));
+            }
+            Change::Move { into, to } => {
+                let [Item::Attribute(attribute)] = items[..] else {
+                    return Err(format!("`{argument}` is a block, and only attributes are moved"));
+                };
+                check_destination(place, into, to)?;
+                let assignment = code::assignment(attribute, to, &Code::of(attribute.value()));
+                let lines = code::with_comments(attribute.into(), &assignment);
+                moved.entry(into).or_default().push(lines);
+                fix.edits.remove(attribute);
+            }
+            Change::Set { code } => match items.first() {
+                None => fix.edits.add_attribute(place.body(), &format!("{argument} = {code}")),
+                Some(&Item::Attribute(attribute)) => fix
+                    .edits
+                    .replace(attribute, &code::assignment(attribute, argument, &Code::term(code))),
+                Some(Item::Block(_)) => return Err(format!("`{argument}` is a block here")),
+            },
+            // An entry picks a nested block by its position.
+            Change::Ignore { .. } => {
+                let is_dynamic = place.nesting.iter().any(|nested| nested.dynamic.is_some());
+                if is_dynamic || Place::all(place.resource, &rule.block).len() > 1 {
+                    return Err(format!("there may be several `{}` blocks", rule.block.join(".")));
+                }
+            }
+        }
+    }
+    for (into, lines) in moved {
+        let lines = lines.join("\n");
+        match place.nested(into).first() {
+            Some(block) => fix.edits.add_attribute(block.content, &lines),
+            None => fix.edits.add_block(place.body(), &format!("{into} {{\n{lines}\n}}")),
+        }
+    }
+    Ok(())
+}
+
+/// Edits the resource's `ignore_changes`, which all its places share.
+pub fn edit_lifecycle<'a>(rule: &Rule, place: &Place<'a>, fix: &mut Fix<'a>) -> Result<(), String> {
+    let resource = place.resource;
+    let prefix: String = rule.block.iter().map(|block| format!("{block}[0].")).collect();
+    let (mut ignored, mut comments) = (Vec::new(), Vec::new());
+    for Action { argument, change } in pending(rule, place) {
+        let path = rule.path_of(argument);
+        let new_name = match change {
+            Change::Ignore { comment } => {
+                ignored.push(format!("{prefix}{argument}"));
+                comments.push(comment.as_str());
+                fix.caveats.push(format!(
+                    "`{path}` is no longer tracked: a plan shows neither edits to it nor changes made elsewhere"
+                ));
+                continue;
+            }
+            Change::Rename { to } => Some(to.clone()),
+            Change::Move { into, to } => Some(format!("{into}[0].{to}")),
+            Change::Remove | Change::Set { .. } => None,
+        };
+        if let Some(new_name) = new_name {
+            fix.edits.rename_ignored(resource.block, &path, &new_name);
+        }
+        if resource.ignores(&path) {
+            fix.caveats.push(format!(
+                "ignore_changes still covers what was `{path}`; take it out there for edits to apply"
+            ));
+        }
+    }
+    comments.dedup();
+    let names: Vec<&str> = ignored.iter().map(String::as_str).collect();
+    match names.is_empty() {
+        true => Ok(()),
+        false => fix.edits.ignore_changes(resource.block, &names, &comments.join(" ")),
+    }
+}
+
+/// Removes a placeholder such as `name = null`, and fails if `name` has a real value.
+fn make_room<'a>(
+    context: &Context<'a>,
+    place: &Place<'a>,
+    name: &str,
+    fix: &mut Fix<'a>,
+) -> Result<(), String> {
+    for item in place.items(name) {
+        let is_placeholder = item.as_attribute().map(|it| it.value()).is_some_and(|value| {
+            value.node.references().is_empty() && is_blank(&context.detached.env().eval(value))
+        });
+        if !is_placeholder || item.extent() != item.span() {
+            return Err(format!("`{name}` is set too, and the two have to be merged"));
+        }
+        fix.edits.remove(item);
+    }
+    Ok(())
+}
+
+fn check_destination(place: &Place<'_>, into: &str, to: &str) -> Result<(), String> {
+    match place.nested(into).as_slice() {
+        [] if place.items(into).is_empty() => Ok(()),
+        [Nested { dynamic: None, content, .. }] => {
+            match content.items().any(|it| it.name() == to) {
+                true => Err(format!("`{into}.{to}` is set too, and the two have to be merged")),
+                false => Ok(()),
+            }
+        }
+        _ => Err(format!("`{into}` is not one plain block")),
+    }
+}
+
+fn rename<'a>(item: Item<'a>, to: &str, fix: &mut Fix<'a>) {
+    match item {
+        Item::Attribute(attribute) => fix.edits.replace_text(item.file(), attribute.node.name, to),
+        Item::Block(block) if block.kind() != "dynamic" => {
+            fix.edits.replace_text(item.file(), block.node.kind, to);
+        }
+        Item::Block(block) => {
+            let label = Span::new(block.node.kind.end, block.header().end);
+            fix.edits.replace_text(item.file(), label, format!(" \"{to}\""));
+            // The label names the iterator too, which the content goes on using.
+            if block.attribute("iterator").is_none() {
+                fix.edits.add_attribute(block, &format!("iterator = {}", item.name()));
+            }
+        }
+    }
+}

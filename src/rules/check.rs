@@ -1,0 +1,129 @@
+//! Runs rules on a module, and gives each finding its status.
+
+use super::actions;
+use super::conditions::{self, Place};
+use super::format::{Condition, Rule};
+use crate::codemods::survey::{Survey, Verdict};
+use crate::codemods::{Context, Finding, Fix, Site};
+use crate::terraform::Declaration;
+use std::collections::{BTreeMap, HashSet};
+
+/// A place where a rule's conditions hold and its work is not done.
+struct Match<'a> {
+    place: Place<'a>,
+    site: Site<'a>,
+    survey: Survey<'a>,
+}
+
+pub fn findings<'a>(context: &Context<'a>, name: &str, rules: &[Rule]) -> Vec<Finding<'a>> {
+    let mut findings = Vec::new();
+    for (index, rule) in rules.iter().enumerate() {
+        for resource in rule.resource_types.iter().flat_map(|it| context.resources(it)) {
+            // A resource gets one fix in a pass, so the blocks of one status share a finding.
+            let mut groups: BTreeMap<(bool, Option<String>), Vec<Match<'a>>> = BTreeMap::new();
+            for found in matches(context, name, rule, resource) {
+                let is_hidden =
+                    !rule.only_ignores() && resource.ignores(&rule.path_of(&rule.subject));
+                let obstacle = rewrite(context, rule, std::slice::from_ref(&found)).err();
+                groups
+                    .entry((found.survey.drifts && !is_hidden, obstacle))
+                    .or_default()
+                    .push(found);
+            }
+            for ((drifts, obstacle), group) in groups {
+                let first = &group[0];
+                let mut detail = rule.path_of(&rule.subject);
+                if rules[..index].iter().any(|other| other.path_of(&other.subject) == detail) {
+                    detail += &format!(", rule {}", index + 1);
+                }
+                if !rule.block.is_empty() {
+                    detail += &format!(", block {}", position(rule, &first.place));
+                }
+                let fix = obstacle.map_or_else(|| rewrite(context, rule, &group), Err);
+                findings.push(Finding {
+                    detail,
+                    drifts,
+                    related: related(rule, &group),
+                    ..Finding::new(resource, first.site, &rule.cause, fix)
+                });
+            }
+        }
+    }
+    findings
+}
+
+fn position(rule: &Rule, place: &Place<'_>) -> usize {
+    let places = Place::all(place.resource, &rule.block);
+    places.iter().take_while(|other| other.body().span != place.body().span).count() + 1
+}
+
+fn matches<'a>(
+    context: &Context<'a>,
+    name: &str,
+    rule: &Rule,
+    resource: &'a Declaration<'a>,
+) -> Vec<Match<'a>> {
+    let examine = |place: Place<'a>| {
+        let site = Site::from(*place.items(&rule.subject).first()?);
+        if rule.required_arguments().any(|argument| place.items(argument).is_empty())
+            || actions::pending(rule, &place).is_empty()
+            // The engine only sees the first site of a finding.
+            || (!rule.block.is_empty() && context.is_suppressed(name, site))
+        {
+            return None;
+        }
+        let judge = |instance: &_| conditions::judge(context, rule, &place, instance);
+        let survey = Survey::of(context, resource, judge)?;
+        Some(Match { place, site, survey })
+    };
+    Place::all(resource, &rule.block).into_iter().filter_map(examine).collect()
+}
+
+fn rewrite<'a>(context: &Context<'a>, rule: &Rule, group: &[Match<'a>]) -> Result<Fix<'a>, String> {
+    let first = &group[0].place;
+    let summary = actions::summary(&actions::pending(rule, first));
+    let by_hand = |obstacle: String| format!("{obstacle}; by hand, {summary} where that is right");
+    let mut fix = Fix::new(&summary);
+    for Match { place, survey, .. } in group {
+        fix.caveats.extend(reach(rule, survey).map_err(by_hand)?);
+        actions::edit(context, rule, place, &mut fix).map_err(by_hand)?;
+    }
+    fix.caveats.dedup();
+    actions::edit_lifecycle(rule, first, &mut fix).map_err(by_hand)?;
+    fix.caveats.extend(rule.caveat.clone());
+    Ok(fix)
+}
+
+/// Fails if the rewrite could be wrong for some instance, and else has any caveat about them.
+fn reach(rule: &Rule, survey: &Survey<'_>) -> Result<Option<String>, String> {
+    match survey.bystanders() {
+        others if rule.only_ignores() => {
+            Ok(others.map(|others| format!("the same code makes {others}, so it is ignored there too")))
+        }
+        Some(others) => Err(format!("the same code makes {others}, where this is not known to hold")),
+        None if !survey.is_unanimous() => {
+            Err("this is not known to hold for every value that the code can give".to_owned())
+        }
+        None => Ok((survey.for_any_caller != Verdict::Yes).then(|| {
+            "this rests on the inputs in sight; check any caller or variable file kept elsewhere".to_owned()
+        })),
+    }
+}
+
+fn related<'a>(rule: &Rule, group: &[Match<'a>]) -> Vec<(Site<'a>, String)> {
+    let mut related: Vec<_> =
+        group[1..].iter().map(|it| (it.site, "here too".to_owned())).collect();
+    let mut seen = HashSet::new();
+    for condition in &rule.when {
+        let Condition::ReferredBy(sources) = condition else { continue };
+        let affected = group[0].survey.affected();
+        for (referrer, path) in affected.flat_map(|it| conditions::referrers(it, sources)) {
+            let source = referrer.instance.declaration;
+            if seen.insert((&source.block.file.path, source.address())) {
+                let site = source.attribute(path).map_or(source.block.into(), Site::from);
+                related.push((site, format!("{} refers to it", source.address())));
+            }
+        }
+    }
+    related
+}

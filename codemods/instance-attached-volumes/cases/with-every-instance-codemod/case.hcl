@@ -1,0 +1,8 @@
+with = ["volume-tags", "instance-elastic-ip", "instance-security-groups"]
+
+findings = [
+  "drift aws_instance.db",
+  "drift aws_instance.db",
+  "drift aws_instance.db",
+  "drift aws_instance.db",
+]

@@ -1,0 +1,3 @@
+all = true
+
+findings = ["latent aws_instance.web"]

@@ -1,0 +1,163 @@
+#!/usr/bin/env python3
+"""Time tfsettle beside ripgrep, ast-grep and `terraform fmt` on one tree, and print the ratios.
+
+Build first with `cargo build --release`. A peer that is not on PATH is left out.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+FILES_PER_ROOT = 20
+ROOTS_PER_FINDING = 10
+
+Files = Iterator[tuple[str, str]]
+
+PROVIDER = 'provider "aws" {\n  region = "us-east-1"\n}\n'
+
+
+def healthy(number: int) -> str:
+    """About 3 KB that no codemod touches."""
+    return "".join(
+        f'resource "aws_ssm_parameter" "setting_{number}_{index}" {{\n'
+        f"  # Read by the service at start-up.\n"
+        f'  name  = "/${{var.environment}}/service-{number}/setting-{index}"\n'
+        f'  type  = "String"\n'
+        f"  value = jsonencode({{ retries = {index}, verbose = var.debug }})\n"
+        f'  tags  = merge(local.tags, {{ Name = "setting-{index}" }})\n'
+        f"}}\n\n"
+        for index in range(11)
+    )
+
+
+def instance(number: int) -> str:
+    return (
+        f'resource "aws_instance" "db_{number}" {{\n'
+        f'  ami         = "ami-12c6146b"\n'
+        f'  volume_tags = {{ Name = "db-{number}" }}\n}}\n\n'
+        f'resource "aws_ebs_volume" "db_{number}" {{\n  size = 10\n}}\n\n'
+        f'resource "aws_volume_attachment" "db_{number}" {{\n'
+        f"  volume_id   = aws_ebs_volume.db_{number}.id\n"
+        f"  instance_id = aws_instance.db_{number}.id\n}}\n\n"
+    )
+
+
+def group(number: int, name: str) -> str:
+    return (
+        f'resource "aws_autoscaling_group" "web_{number}" {{\n  name = {name}\n\n'
+        f'  tag {{\n    key                 = "Name"\n    value               = "web"\n'
+        f"    propagate_at_launch = true\n  }}\n}}\n\n"
+    )
+
+
+def monorepo(files: int) -> Files:
+    for root in range(files // FILES_PER_ROOT):
+        folder = f"team-{root // 50}/root-{root}"
+        findings = instance(0) + group(0, f'"web-{root}"')
+        yield f"{folder}/main.tf", PROVIDER + (findings if root % ROOTS_PER_FINDING == 0 else "")
+        for number in range(1, FILES_PER_ROOT):
+            yield f"{folder}/part-{number}.tf", healthy(number)
+
+
+def one_module(findings: int) -> Files:
+    pairs = (instance(n) + group(n, f'"web-{n}"') for n in range(findings // 2))
+    yield "main.tf", PROVIDER + "".join(pairs)
+
+
+def shared_module(roots: int) -> Files:
+    yield "modules/web/main.tf", 'variable "name" {}\n\n' + instance(0) + group(0, "var.name")
+    for root in range(roots):
+        call = f'module "web" {{\n  source = "../../modules/web"\n  name   = "web-{root}"\n}}\n'
+        yield f"roots/{root}/main.tf", PROVIDER + call
+        yield f"roots/{root}/settings.tf", healthy(root)
+
+
+SHAPES: dict[str, Callable[[int], Files]] = {
+    "files": monorepo,
+    "findings": one_module,
+    "roots": shared_module,
+}
+
+
+def measure(command: list[str], tree: Path) -> tuple[float, int, int]:
+    """Wall seconds, peak kilobytes and bytes of output."""
+    environment = {**os.environ, "CHECKPOINT_DISABLE": "1"}
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, cwd=tree, env=environment, stdout=output, stderr=subprocess.DEVNULL
+        )
+        usage = os.wait4(process.pid, 0)[2]
+        return time.perf_counter() - start, usage.ru_maxrss, os.fstat(output.fileno()).st_size
+
+
+def commands(binary: Path, scratch: Path, with_peers: bool) -> dict[str, list[str]]:
+    listing = subprocess.run([binary, "list"], check=True, capture_output=True, text=True).stdout
+    names = ",".join(line.split()[0] for line in listing.splitlines())
+    # ast-grep skips .tf files unless it is told that they are HCL.
+    config = scratch / "sgconfig.yml"
+    config.write_text('ruleDirs: []\nlanguageGlobs:\n  hcl: ["*.tf"]\n')
+    rule = "{id: it, language: hcl, rule: {kind: attribute, regex: '^volume_tags'}}"
+    peers = {
+        "ripgrep": ["rg", "--glob=*.tf", "volume_tags", "."],
+        "ast-grep": ["ast-grep", "scan", f"--config={config}", f"--inline-rules={rule}", "."],
+        "terraform fmt": ["terraform", "fmt", "-check", "-recursive"],
+    }
+    found = {name: line for name, line in peers.items() if with_peers and shutil.which(line[0])}
+    return {"tfsettle": [str(binary), "--all", "--enable", names], **found}
+
+
+def compare(contenders: dict[str, list[str]], tree: Path, rounds: int) -> None:
+    results: dict[str, list[tuple[float, int, int]]] = {name: [] for name in contenders}
+    # They take turns, so that a busy moment hits all alike. The first round fills the page cache.
+    for _ in range(rounds + 1):
+        for name, command in contenders.items():
+            results[name].append(measure(command, tree))
+    medians = {name: statistics.median(run[0] for run in runs[1:]) for name, runs in results.items()}
+    print(f"{'':14}{'median s':>10}{'x tfsettle':>12}{'peak MB':>9}")
+    for name, runs in results.items():
+        is_blind = runs[-1][2] == 0 and name != "terraform fmt"
+        print(
+            f"{name:14}{medians[name]:10.3f}{medians[name] / medians['tfsettle']:12.2f}"
+            f"{max(run[1] for run in runs) / 1024:9.0f}{'  (found nothing)' if is_blind else ''}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("tree", nargs="?", type=Path, help="a tree to measure")
+    source.add_argument("--files", type=int, help="generate a monorepo of this many files")
+    source.add_argument("--findings", type=int, help="generate one file with this many findings")
+    source.add_argument("--roots", type=int, help="generate this many callers of one module")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--alone", action="store_true", help="leave the peers out")
+    parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/tfsettle")
+    arguments = parser.parse_args()
+    if not arguments.binary.is_file():
+        sys.exit(f"{arguments.binary} is missing; run `cargo build --release`")
+    if arguments.tree and not arguments.tree.is_dir():
+        sys.exit(f"{arguments.tree} is not a folder")
+
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        tree = arguments.tree or scratch / "tree"
+        for flag, shape in SHAPES.items():
+            size = getattr(arguments, flag)
+            for name, text in shape(size) if size else ():
+                (tree / name).parent.mkdir(parents=True, exist_ok=True)
+                (tree / name).write_text(text)
+        contenders = commands(arguments.binary.resolve(), scratch, not arguments.alone)
+        compare(contenders, tree, max(arguments.rounds, 1))
+
+
+if __name__ == "__main__":
+    main()

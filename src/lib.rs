@@ -5,8 +5,10 @@
 
 mod api;
 mod cases;
+mod changed;
 mod cli;
 mod codemods;
+mod config;
 mod discover;
 mod edit;
 mod engine;

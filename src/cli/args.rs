@@ -1,14 +1,27 @@
-//! The flags, and how they become `Settings`.
+//! The flags and their help.
 
 use crate::imports::{ImportStyle, Tool};
-use crate::settings::{RootFile, Selection, Settings};
-use crate::terraform::VariableFlag;
-use clap::{ArgMatches, Args, Parser, Subcommand};
+use crate::settings::RootFile;
+use clap::{Args, Parser, Subcommand};
 use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  Preview the rewrites, and change nothing:
+    tfsettle
+  Apply them, and keep the import commands:
+    tfsettle --write > imports.sh
+  Fail a build for drift that this branch affects:
+    tfsettle --check --changed-since origin/main
+  Split the tags of every Auto Scaling group:
+    tfsettle --all --only asg-tags envs/prod
+
+Exit status: 0 done, 1 --check found drift, 2 an error.";
 
 /// Rewrites Terraform so that `terraform plan` stops showing the same change for ever.
 #[derive(Parser)]
 #[command(name = "tfsettle", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = EXAMPLES, max_term_width = 100)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -19,9 +32,14 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// List the codemods
-    List,
+    List(ConfigArgs),
     /// Say what a codemod does, and when it leaves code alone
-    Explain { name: String },
+    Explain {
+        /// A name from `tfsettle list`
+        name: String,
+        #[command(flatten)]
+        config: ConfigArgs,
+    },
     /// Print the import commands again, after a --write
     Imports(ImportsArgs),
     /// Check codemods against their before and after cases
@@ -29,12 +47,18 @@ pub enum Command {
         /// A folder with one folder for each codemod
         dir: PathBuf,
     },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Text,
+    Diff,
     Json,
+    Sarif,
+    Github,
+    Markdown,
 }
 
 #[derive(Args)]
@@ -61,14 +85,26 @@ pub struct RunArgs {
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub enable: Vec<String>,
     /// asg-tags: split every tag, but leave the blocks in place for launch
-    #[arg(long)]
-    pub keep_inline_tags: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    pub keep_inline_tags: Option<bool>,
+    /// Leave out paths that match, as in .gitignore; repeat for several
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Look only at modules that changes since this git branch or commit affect
+    #[arg(long, value_name = "REF")]
+    pub changed_since: Option<String>,
+    /// Show every latent finding, however many there are
+    #[arg(long, short)]
+    pub verbose: bool,
     /// What to print on stdout
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
     /// Analyse every module with every codemod, to check the word search against
     #[arg(long, hide = true)]
     pub no_prefilter: bool,
+    #[command(flatten)]
+    pub config: ConfigArgs,
     #[command(flatten)]
     pub values: ValueArgs,
 }
@@ -84,8 +120,27 @@ pub struct ImportsArgs {
     /// With --imports blocks: write the files instead of showing them
     #[arg(long)]
     pub write: bool,
+    /// Leave out paths that match, as in .gitignore; repeat for several
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    #[command(flatten)]
+    pub config: ConfigArgs,
     #[command(flatten)]
     pub values: ValueArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Configuration")]
+pub struct ConfigArgs {
+    /// Read this file, not the nearest .tfsettle.hcl above the paths
+    #[arg(long, value_name = "FILE", conflicts_with = "no_config")]
+    pub config: Option<PathBuf>,
+    /// Read no configuration file
+    #[arg(long)]
+    pub no_config: bool,
+    /// Load your own codemods from a folder; repeat for several
+    #[arg(long, value_name = "DIR")]
+    pub codemods: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -118,46 +173,4 @@ fn root_file(text: &str) -> Result<RootFile, String> {
         Some((root, file)) => RootFile { root: Some(root.into()), file: file.into() },
         None => RootFile { root: None, file: text.into() },
     })
-}
-
-impl RunArgs {
-    pub fn settings(&self, matches: &ArgMatches) -> Result<Settings, String> {
-        let mut settings = self.values.settings(&self.paths, matches)?;
-        settings.selection = Selection {
-            only: self.only.clone(),
-            skip: self.skip.clone(),
-            enable: self.enable.clone(),
-        };
-        settings.options.all = self.all;
-        settings.options.keep_inline_tags = self.keep_inline_tags;
-        settings.writes = self.write;
-        settings.uses_prefilter = !self.no_prefilter;
-        settings.check_names()?;
-        Ok(settings)
-    }
-}
-
-impl ValueArgs {
-    pub fn settings(&self, paths: &[PathBuf], matches: &ArgMatches) -> Result<Settings, String> {
-        let mut settings = Settings::new(paths.to_vec())?;
-        // As in Terraform, the later of any two flags wins, whichever kind they are.
-        let positions = |name: &str| matches.indices_of(name).into_iter().flatten();
-        let values = self
-            .var
-            .iter()
-            .map(|(name, text)| VariableFlag::Value { name: name.clone(), text: text.clone() });
-        let mut flags: Vec<(usize, VariableFlag)> = positions("var").zip(values).collect();
-        for (position, path) in positions("var_file").zip(&self.var_file) {
-            let real = path
-                .canonicalize()
-                .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-            flags.push((position, VariableFlag::File(real)));
-        }
-        flags.sort_by_key(|(position, _)| *position);
-        settings.variables = flags.into_iter().map(|(_, flag)| flag).collect();
-        settings.states = self.state.clone();
-        settings.import_style = self.imports.unwrap_or(settings.import_style);
-        settings.tool = self.tool;
-        Ok(settings)
-    }
 }

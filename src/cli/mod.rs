@@ -1,15 +1,17 @@
-//! The command line: which stream gets what, and the exit status.
+//! The command line: what each subcommand runs, and the exit status.
 
 mod args;
+mod catalogue;
+mod output;
+mod resolve;
+mod streams;
 
-use crate::report::{self, Report};
-use crate::settings::Settings;
-use crate::{cases, engine, imports};
+use crate::report::{Report, terminal};
+use crate::{engine, imports};
 use args::{Cli, Command};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::ffi::OsString;
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::Path;
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 const DONE: u8 = 0;
@@ -23,7 +25,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     ExitCode::from(match parsed {
         Ok((cli, matches)) => dispatch(&cli, &matches).unwrap_or_else(|message| {
-            let _ = writeln!(io::stderr(), "error: {message}");
+            streams::tell(|out, screen| terminal::failure(out, &message, screen));
             ERROR
         }),
         Err(usage) => {
@@ -34,85 +36,34 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, String> {
+    let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
     match &cli.command {
         None => {
-            let mut settings = cli.run.settings(matches)?;
+            let mut settings = resolve::run(&cli.run, matches)?;
             settings.shows_progress = io::stderr().is_terminal();
             let report = engine::run(&settings)?;
-            if cli.run.format == args::Format::Json {
-                print(|out| report::json::write(out, &report))?;
-            } else if print(|out| patch_and_commands(out, &report))? {
-                let _ = report::text::write(&mut BufWriter::new(io::stderr().lock()), &report);
-            }
+            output::run(&report, &settings, &cli.run)?;
             Ok(status(&report, cli.run.check))
         }
-        Some(Command::List) => {
-            let settings = Settings::new(Vec::new())?;
-            let width =
-                settings.codemods.iter().map(|codemod| codemod.name.len()).max().unwrap_or(0);
-            print(|out| {
-                settings.codemods.iter().try_for_each(|codemod| {
-                    let mode = if codemod.is_opt_in { "opt-in " } else { "default" };
-                    writeln!(out, "{:width$}  {mode}  {}", codemod.name, codemod.summary())
-                })
-            })?;
-            Ok(DONE)
-        }
-        Some(Command::Explain { name }) => {
-            let settings = Settings::new(Vec::new())?;
-            let codemod = settings.codemod(name)?;
-            print(|out| out.write_all(codemod.documentation.as_bytes()))?;
-            Ok(DONE)
-        }
-        Some(Command::Test { dir }) => test(dir),
         Some(Command::Imports(arguments)) => {
-            let mut settings = arguments.values.settings(
-                &arguments.paths,
-                matches.subcommand().map_or(matches, |(_, inner)| inner),
-            )?;
-            settings.writes = arguments.write;
+            let settings = resolve::imports(arguments, matches)?;
             let report = imports::existing::run(&settings, &arguments.plan)?;
-            print(|out| patch_and_commands(out, &report))?;
-            let _ = report::text::write(&mut io::stderr(), &report);
+            output::imports(&report)?;
             Ok(status(&report, false))
         }
-    }
-}
-
-fn test(dir: &Path) -> Result<u8, String> {
-    let all = cases::run(dir, &mut Settings::new(Vec::new())?)?;
-    let is_good = |results: &cases::Results| results.failures.is_empty() && results.passed > 0;
-    print(|out| {
-        all.iter().try_for_each(|results| {
-            let cases::Results { codemod, passed, failures } = results;
-            let verdict = if is_good(results) { "ok  " } else { "FAIL" };
-            writeln!(
-                out,
-                "{verdict} {codemod}: {passed} of {} cases pass",
-                passed + failures.len()
-            )?;
-            failures.iter().try_for_each(|(case, failure)| writeln!(out, "     {case}: {failure}"))
-        })
-    })?;
-    Ok(if all.iter().all(is_good) { DONE } else { DRIFT })
-}
-
-fn patch_and_commands(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    for change in report.changes.iter().filter(|_| !report.is_written) {
-        report::patch::write(out, change)?;
-    }
-    out.write_all(imports::script(&report.imports).as_bytes())
-}
-
-/// Writes to stdout, and says whether anyone was still reading.
-fn print(
-    write: impl FnOnce(&mut BufWriter<io::StdoutLock<'static>>) -> io::Result<()>,
-) -> Result<bool, String> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Ok(()) => Ok(true),
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        Err(error) => Err(format!("cannot write the output: {error}")),
+        Some(Command::List(config)) => {
+            catalogue::list(&resolve::configured(config, &[], &[])?).map(|()| DONE)
+        }
+        Some(Command::Explain { name, config }) => {
+            catalogue::explain(&resolve::configured(config, &[], &[])?, name).map(|()| DONE)
+        }
+        Some(Command::Test { dir }) => Ok(if catalogue::test(dir)? { DONE } else { DRIFT }),
+        Some(Command::Completions { shell }) => {
+            // The generator panics if its writer fails, as a closed pipe does.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "tfsettle", &mut script);
+            streams::print(|out| out.write_all(&script)).map(|_| DONE)
+        }
     }
 }
 

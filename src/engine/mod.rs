@@ -9,7 +9,7 @@ mod shared_files;
 use crate::discover::{self, Prefilter, Scan};
 use crate::imports::{self, ImportStyle};
 use crate::report::{Change, Finding, Import, Message, Report};
-use crate::settings::{Activation, Settings};
+use crate::settings::Settings;
 use crate::terraform::Workspace;
 use crate::write;
 pub use inputs::{assign_to_roots, workspace};
@@ -52,17 +52,15 @@ pub fn in_pool<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Resu
 pub fn run(settings: &Settings) -> Result<Report, String> {
     in_pool(|| {
         let progress = Progress::start(settings.shows_progress);
-        let prefilter = Prefilter::new(
-            settings
-                .codemods
-                .iter()
-                .filter(|it| settings.activation(it) != Activation::Off)
-                .collect(),
-        );
+        let prefilter =
+            Prefilter::new(settings.codemods.iter().filter(|it| settings.is_needed(it)).collect());
         let (mut scan, graph) = discover::scan(settings, &prefilter)?;
+        let affected_modules =
+            settings.changed.as_ref().map(|changed| changed.narrow(&mut scan, &graph, settings));
         let workspace = workspace(settings, &scan, graph)?;
         let mut report = Report {
             files_scanned: scan.file_count(),
+            affected_modules,
             is_written: settings.writes,
             errors: std::mem::take(&mut scan.errors),
             warnings: std::mem::take(&mut scan.warnings),

@@ -98,12 +98,14 @@ impl Engine<'_> {
     ) -> Result<Round, Vec<Message>> {
         let arenas = Arenas::default();
         let session = Session::new(self.workspace, &arenas);
-        let context = Context::new(session.add_module(source.clone()), self.settings.options);
+        let options = self.settings.options_for(&source.dir);
+        let context = Context::new(session.add_module(source.clone()), options);
         let mut round = Round::default();
         ledger.start_pass(pass);
         for codemod in self.triggered(source) {
-            let is_on = self.settings.activation(codemod) == Activation::On;
-            if !is_on && pass > 0 {
+            let activation = self.settings.activation(codemod, &source.dir);
+            let is_on = activation == Activation::On;
+            if activation == Activation::Off || (!is_on && pass > 0) {
                 continue;
             }
             for finding in (codemod.check)(&context) {

@@ -1,30 +1,34 @@
-//! A change as replacements of whole lines, and which finding each one belongs to.
+//! A change as replacements of whole lines.
 
 use super::Change;
 use super::patch::Diff;
-use similar::DiffTag;
+use similar::{DiffOp, DiffTag};
 use std::ops::Range;
 
 pub struct Edit {
     /// The lines that go, counted from 1. An empty range inserts before its start.
     pub lines: Range<usize>,
     pub text: String,
+    /// The last line that goes is the file's, and has no line end.
+    pub is_unterminated: bool,
 }
 
 pub fn of(change: &Change) -> Vec<Edit> {
     let diff = Diff::new(change);
-    let operations = diff.operations.iter().map(similar::DiffOp::as_tag_tuple);
-    let mut edits: Vec<Edit> = Vec::new();
-    let mut line = 1;
-    for (tag, old, new) in operations {
-        let lines = line..line + old.len();
-        line = lines.end;
-        if tag != DiffTag::Equal {
-            let text = String::from_utf8_lossy(&diff.new[new].concat()).into_owned();
-            match edits.last_mut().filter(|last| last.lines.end == lines.start) {
-                Some(last) => (last.lines.end, last.text) = (lines.end, last.text.clone() + &text),
-                None => edits.push(Edit { lines, text }),
-            }
+    let is_equal = |operation: &DiffOp| operation.tag() == DiffTag::Equal;
+    let mut edits = Vec::new();
+    let (mut old, mut new) = (0..0, 0..0);
+    for run in diff.operations.chunk_by(|a, b| is_equal(a) == is_equal(b)) {
+        old = old.end..old.end + run.iter().map(|it| it.old_range().len()).sum::<usize>();
+        new = new.end..new.end + run.iter().map(|it| it.new_range().len()).sum::<usize>();
+        if !is_equal(&run[0]) {
+            edits.push(Edit {
+                lines: old.start + 1..old.end + 1,
+                text: String::from_utf8_lossy(&diff.new[new.clone()].concat()).into_owned(),
+                is_unterminated: diff.old[old.clone()]
+                    .last()
+                    .is_some_and(|it| !it.ends_with(b"\n")),
+            });
         }
     }
     edits

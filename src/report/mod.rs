@@ -1,11 +1,16 @@
 //! What a run found and did, and the printers for it.
 
 mod edits;
+mod fixes;
+pub mod github;
 pub mod json;
+pub mod markdown;
 mod model;
 pub mod patch;
 mod rollout;
-pub mod text;
+pub mod sarif;
+pub mod terminal;
+pub mod wording;
 
 pub use model::{
     Change, Finding, Import, ImportKind, LineRange, Location, Message, Related, Remedy, Report,

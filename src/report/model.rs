@@ -22,6 +22,8 @@ pub struct Report {
     pub files_scanned: usize,
     /// How many findings `tfsettle-ignore` comments hide.
     pub suppressed: usize,
+    /// With `--changed-since`, how many modules the changes reach.
+    pub affected_modules: Option<usize>,
     pub is_written: bool,
 }
 
@@ -49,11 +51,8 @@ impl Report {
         self.findings.iter().filter(|finding| finding.status == status).count()
     }
 
-    /// Whether `--check` fails: something drifts, or `--all` would rewrite it.
     pub fn has_drift(&self) -> bool {
-        self.findings
-            .iter()
-            .any(|finding| finding.status != Status::Latent || finding.is_rewritten())
+        self.findings.iter().any(Finding::fails_check)
     }
 }
 
@@ -105,6 +104,11 @@ impl Finding {
         matches!(self.remedy, Remedy::Rewritten { .. })
     }
 
+    /// It drifts, or `--all` rewrites it.
+    pub fn fails_check(&self) -> bool {
+        self.status != Status::Latent || self.is_rewritten()
+    }
+
     pub fn caveats(&self) -> &[String] {
         match &self.remedy {
             Remedy::Rewritten { caveats, .. } => caveats,
@@ -114,8 +118,7 @@ impl Finding {
 
     /// The folder of the resource, relative to the current directory.
     pub fn module(&self) -> &str {
-        let file = self.edited.first().map_or(&self.location.path, |resource| &resource.path);
-        file.rsplit_once(std::path::is_separator).map_or(".", |(dir, _)| dir)
+        folder(self.edited.first().map_or(&self.location.path, |resource| &resource.path))
     }
 
     pub fn withdraw(&mut self, reason: &str) {
@@ -123,6 +126,10 @@ impl Finding {
             self.remedy = Remedy::Blocked { reason: reason.to_owned() };
         }
     }
+}
+
+pub fn folder(file: &str) -> &str {
+    file.rsplit_once(std::path::is_separator).map_or(".", |(dir, _)| dir)
 }
 
 pub struct Related {

@@ -24,7 +24,8 @@ impl<'a> Diff<'a> {
         let (old, new) =
             (lines(change.before.as_deref().unwrap_or_default()), lines(&change.after));
         let operations = similar::capture_diff_slices_deadline(
-            Algorithm::Myers,
+            // It keeps each resource's header in place, so an edit stays with its resource.
+            Algorithm::Patience,
             &old,
             &new,
             Some(Instant::now() + DEADLINE),

@@ -1,6 +1,6 @@
 //! The work of a run, root by root. A shared module is summed up once, however many roots call it.
 
-use super::{Finding, ImportKind, Report, Status};
+use super::{Finding, Import, ImportKind, Report, Status};
 use std::collections::BTreeMap;
 
 /// The findings in one module that were rewritten or need a person.
@@ -27,6 +27,17 @@ pub struct ImportCounts {
     pub blocks: usize,
     pub incomplete: usize,
     pub optional: usize,
+}
+
+impl ImportCounts {
+    pub fn add(&mut self, import: &Import) {
+        match import.kind {
+            ImportKind::Reimport => self.optional += 1,
+            ImportKind::Block => self.blocks += 1,
+            ImportKind::Command if import.missing.is_some() => self.incomplete += 1,
+            ImportKind::Command => self.commands += 1,
+        }
+    }
 }
 
 impl RootWork<'_> {
@@ -65,13 +76,7 @@ impl<'r> Rollout<'r> {
             }
         }
         for import in &report.imports {
-            let counts = &mut roots.entry(&import.root).or_default().imports;
-            *match import.kind {
-                ImportKind::Reimport => &mut counts.optional,
-                ImportKind::Block => &mut counts.blocks,
-                ImportKind::Command if import.missing.is_some() => &mut counts.incomplete,
-                ImportKind::Command => &mut counts.commands,
-            } += 1;
+            roots.entry(&import.root).or_default().imports.add(import);
         }
         Self { modules, roots }
     }

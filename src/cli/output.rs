@@ -1,0 +1,82 @@
+//! Which part of a report goes to which stream, in each format.
+
+use super::args::{Format, RunArgs};
+use super::streams::{self, Out};
+use crate::imports;
+use crate::report::{Report, github, json, markdown, patch, sarif, terminal, wording};
+use crate::settings::Settings;
+use std::io::{self, Write};
+
+pub fn run(report: &Report, settings: &Settings, arguments: &RunArgs) -> Result<(), String> {
+    let format = arguments.format;
+    let is_read = streams::print(|out| match format {
+        Format::Text => patch_and_commands(out, report),
+        Format::Diff => patch(out, report),
+        Format::Json => json::write(out, report),
+        Format::Sarif => sarif::write(out, report, settings),
+        Format::Github => github::write(out, report, settings),
+        Format::Markdown => markdown::write(out, report, settings),
+    })?;
+    streams::tell(|out, screen| match format {
+        _ if !is_read => terminal::problems(out, report, screen),
+        Format::Text | Format::Diff => {
+            if streams::is_stdout_watched() && !report.changes.is_empty() {
+                writeln!(out)?;
+            }
+            terminal::write(out, report, settings, screen, arguments.verbose)?;
+            if format == Format::Diff {
+                point_to_commands(out, report, screen)?;
+            }
+            Ok(())
+        }
+        Format::Json | Format::Sarif | Format::Github | Format::Markdown => {
+            // A workflow's runner obeys commands on stderr too, so no source text goes there.
+            if format != Format::Github {
+                terminal::problems(out, report, screen)?;
+            }
+            terminal::conclude(out, &wording::verdict(report, settings), screen)?;
+            if report.is_written && matches!(format, Format::Sarif | Format::Github) {
+                point_to_commands(out, report, screen)?;
+            }
+            Ok(())
+        }
+    });
+    Ok(())
+}
+
+pub fn imports(report: &Report) -> Result<(), String> {
+    streams::print(|out| patch_and_commands(out, report))?;
+    streams::tell(|out, screen| {
+        terminal::problems(out, report, screen)?;
+        terminal::conclude(out, &wording::imports_verdict(report), screen)
+    });
+    Ok(())
+}
+
+fn point_to_commands(out: &mut Out, report: &Report, screen: terminal::Screen) -> io::Result<()> {
+    if imports::script(&report.imports).is_empty() {
+        return Ok(());
+    }
+    let advice = "This format leaves out the import commands; `tfsettle imports` prints them once the files are rewritten.";
+    terminal::conclude(out, advice, screen)
+}
+
+fn patch(out: &mut Out, report: &Report) -> io::Result<()> {
+    let screen = streams::is_stdout_watched().then(streams::stdout_screen);
+    report.changes.iter().try_for_each(|change| match screen {
+        Some(screen) => terminal::diff::write(out, change, screen),
+        None => patch::write(out, change),
+    })
+}
+
+fn patch_and_commands(out: &mut Out, report: &Report) -> io::Result<()> {
+    if !report.is_written {
+        patch(out, report)?;
+    }
+    let script = imports::script(&report.imports);
+    if streams::is_stdout_watched() {
+        terminal::diff::script(out, &script, streams::stdout_screen())
+    } else {
+        out.write_all(script.as_bytes())
+    }
+}

@@ -1,0 +1,147 @@
+//! `--format sarif`: SARIF 2.1.0, for code scanning.
+
+use super::edits::Edit;
+use super::fixes::{Fix, Fixes};
+use super::{Finding, Location, Message, Report, Status, wording};
+use crate::codemods::Codemod;
+use crate::settings::Settings;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+use std::hash::Hasher;
+use std::io::{self, Write};
+
+const ESCAPED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::Result<()> {
+    let fixes = (!report.is_written).then(|| Fixes::new(report));
+    let results = report.findings.iter().map(|finding| {
+        result(finding, fixes.as_ref().and_then(|fixes| fixes.of(finding)), settings)
+    });
+    let errors = report.errors.iter().map(|it| notification("error", it, settings));
+    let warnings = report.warnings.iter().map(|it| notification("warning", it, settings));
+    let notes = wording::suggestions(report).into_iter();
+    let notes = notes.map(|text| notification("note", &Message::new(text), settings));
+    let mut log = json!({
+        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": {
+                "name": "tfsettle",
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "rules": Value::from_iter(settings.codemods.iter().map(rule)),
+            } },
+            "columnKind": "unicodeCodePoints",
+            "invocations": [{
+                "executionSuccessful": report.errors.is_empty(),
+                "toolExecutionNotifications": Value::from_iter(errors.chain(warnings).chain(notes)),
+            }],
+        }],
+    });
+    // `json!` would copy them at each level.
+    log["runs"][0]["results"] = results.collect();
+    serde_json::to_writer_pretty(&mut *out, &log)?;
+    writeln!(out)
+}
+
+fn rule(codemod: &Codemod) -> Value {
+    json!({
+        "id": codemod.name,
+        "shortDescription": { "text": codemod.summary() },
+        "fullDescription": { "text": codemod.summary() },
+        "help": { "text": codemod.documentation, "markdown": codemod.documentation },
+        "defaultConfiguration": { "enabled": !codemod.is_opt_in, "level": "error" },
+    })
+}
+
+fn result(finding: &Finding, fix: Option<&Fix<'_>>, settings: &Settings) -> Value {
+    let related = finding.related.iter().enumerate().map(|(index, related)| {
+        json!({
+            "id": index,
+            "physicalLocation": physical(&related.location, settings),
+            "message": message(std::slice::from_ref(&related.label)),
+        })
+    });
+    let mut result = json!({
+        "ruleId": finding.codemod,
+        "ruleIndex": settings.codemods.iter().position(|it| it.name == finding.codemod),
+        "level": if finding.status == Status::Latent { "note" } else { "error" },
+        "message": message(&wording::explanation(finding)),
+        "locations": [{
+            "physicalLocation": physical(&finding.location, settings),
+            "logicalLocations": [{ "fullyQualifiedName": finding.address, "kind": "resource" }],
+        }],
+        "relatedLocations": Value::from_iter(related),
+        "partialFingerprints": { "tfsettle/v1": fingerprint(finding, settings) },
+        "properties": { "status": finding.status.name() },
+    });
+    if let Some(fix) = fix {
+        let changes = fix.iter().map(|(path, edits)| {
+            json!({
+                "artifactLocation": artifact(path, settings),
+                "replacements": Value::from_iter(edits.iter().map(replacement)),
+            })
+        });
+        result["fixes"] = json!([{
+            "description": message(&[wording::remedy(finding).1]),
+            "artifactChanges": Value::from_iter(changes),
+        }]);
+    }
+    result
+}
+
+/// It outlives moved lines, a move to another file of the module, and a run from another folder.
+fn fingerprint(finding: &Finding, settings: &Settings) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    let module = settings.in_repository(finding.module());
+    for part in [&finding.codemod, &module, &finding.address, &finding.detail] {
+        hasher.write(part.as_bytes());
+        hasher.write(&[0]);
+    }
+    format!("{:016x}", hasher.finish())
+}
+
+fn replacement(edit: &Edit) -> Value {
+    let (start, end) = (edit.lines.start, edit.lines.end);
+    let region = if edit.is_unterminated {
+        json!({ "startLine": start, "startColumn": 1, "endLine": end - 1 })
+    } else {
+        json!({ "startLine": start, "startColumn": 1, "endLine": end, "endColumn": 1 })
+    };
+    json!({ "deletedRegion": region, "insertedContent": { "text": edit.text } })
+}
+
+fn notification(level: &str, Message { location, text }: &Message, settings: &Settings) -> Value {
+    let locations = location.iter().map(|it| json!({ "physicalLocation": physical(it, settings) }));
+    json!({
+        "level": level,
+        "message": message(std::slice::from_ref(text)),
+        "locations": Value::from_iter(locations),
+    })
+}
+
+/// In SARIF's plain text, `[text](target)` is a link and `{0}` a placeholder.
+fn message(lines: &[String]) -> Value {
+    let escape = |line: &String| {
+        let line = wording::visible(line).replace('{', "{{").replace('}', "}}");
+        if line.contains("](") { line.replace('[', "\\[").replace(']', "\\]") } else { line }
+    };
+    json!({ "text": lines.iter().map(escape).collect::<Vec<_>>().join("\n") })
+}
+
+fn physical(location: &Location, settings: &Settings) -> Value {
+    json!({
+        "artifactLocation": artifact(&location.path, settings),
+        "region": {
+            "startLine": location.start.line,
+            "startColumn": location.start.column,
+            "endLine": location.end.line,
+            "endColumn": location.end.column,
+        },
+    })
+}
+
+fn artifact(path: &str, settings: &Settings) -> Value {
+    let uri = utf8_percent_encode(&settings.in_repository(path), ESCAPED_IN_URI).to_string();
+    json!({ "uri": uri, "uriBaseId": "%SRCROOT%" })
+}

@@ -1,0 +1,109 @@
+//! Findings, warnings and errors, laid out like a compiler's.
+
+use super::Screen;
+use crate::report::wording::{self, Caveats};
+use crate::report::{Finding, Location, Report, Status};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+/// A longer site is shown by its first line.
+const SHOWN_LINES: usize = 6;
+const SHOWN_RELATED: usize = 3;
+
+pub fn write<'r>(
+    out: &mut impl Write,
+    findings: impl Iterator<Item = &'r Finding>,
+    caveats: &Caveats<'_>,
+    screen: Screen,
+) -> io::Result<()> {
+    let mut spelt_out = HashSet::new();
+    for finding in findings {
+        let mut footers = Vec::new();
+        if let Some(hidden @ 1..) = finding.related.len().checked_sub(SHOWN_RELATED) {
+            let places = wording::counted(hidden, "more related place");
+            footers.push(("note".to_owned(), format!("--format json lists {places}")));
+        }
+        let (label, remedy) = wording::remedy(finding);
+        footers.push((label.to_owned(), remedy));
+        let mut repeated = Vec::new();
+        for caveat in finding.caveats() {
+            match caveats.number(caveat) {
+                number if spelt_out.insert(number) => {
+                    footers.push((format!("caveat {number}"), caveat.clone()));
+                }
+                number => repeated.push(number),
+            }
+        }
+        if !repeated.is_empty() {
+            footers.push(("see above".to_owned(), wording::caveat_numbers(repeated)));
+        }
+        writeln!(out, "{}\n", render(screen, diagnostic(finding, footers, screen)))?;
+    }
+    Ok(())
+}
+
+pub fn problems(out: &mut impl Write, report: &Report, screen: Screen) -> io::Result<()> {
+    for (level, messages) in [(Level::WARNING, &report.warnings), (Level::ERROR, &report.errors)] {
+        for message in messages {
+            // The place is repeated in the title, for editors and grep.
+            let title = screen.wrap(&message.to_string(), "warning: ".len()).join("\n");
+            let source = message.location.iter().filter(|it| !it.snippet.trim().is_empty());
+            let group = (level.clone().primary_title(title))
+                .elements(source.map(|it| snippet(it, AnnotationKind::Primary, None)));
+            writeln!(out, "{}\n", render(screen, group))?;
+        }
+    }
+    Ok(())
+}
+
+fn diagnostic(finding: &Finding, footers: Vec<(String, String)>, screen: Screen) -> Group<'_> {
+    let status = finding.status.name();
+    let level = match finding.status {
+        Status::Drift => Level::WARNING,
+        Status::Manual => Level::ERROR,
+        Status::Latent => Level::INFO,
+    };
+    let title = screen.wrap(&finding.cause, status.len() + finding.codemod.len() + "[]: ".len());
+    let related = || finding.related.iter().take(SHOWN_RELATED);
+    let last_line =
+        related().map(|it| it.location.end.line).fold(finding.location.end.line, usize::max);
+    let gutter = last_line.to_string().len() + " = : ".len();
+    let footers = footers.into_iter().map(|(label, text)| {
+        let text = screen.wrap(&text, gutter + label.len()).join("\n");
+        Level::NOTE.with_name(label).message(text)
+    });
+    let address = format!("in {}", finding.address);
+    (level.with_name(status).primary_title(title.join("\n")).id(&finding.codemod))
+        .element(snippet(&finding.location, AnnotationKind::Primary, Some(&address)))
+        .elements(
+            related().map(|it| snippet(&it.location, AnnotationKind::Context, Some(&it.label))),
+        )
+        .elements(footers)
+}
+
+fn snippet<'a>(
+    location: &Location,
+    kind: AnnotationKind,
+    label: Option<&str>,
+) -> Snippet<'a, Annotation<'a>> {
+    let Location { snippet: text, span, .. } = location;
+    let part = |range| wording::visible_lines(text.get(range).unwrap_or_default());
+    let before = part(0..span.start).replace('\u{feff}', "");
+    let (mut marked, mut after) = (part(span.start..span.end), part(span.end..text.len()));
+    if marked.lines().count() > SHOWN_LINES {
+        marked.truncate(marked.find('\n').unwrap_or(marked.len()));
+        after.clear();
+    }
+    let annotation = kind.span(before.len()..before.len() + marked.len());
+    Snippet::source(before + &marked + &after)
+        .path(wording::visible(&location.path))
+        .line_start(location.start.line)
+        .annotation(annotation.label(label.map(wording::visible)))
+}
+
+fn render(screen: Screen, group: Group<'_>) -> String {
+    let renderer = if screen.has_colour { Renderer::styled() } else { Renderer::plain() };
+    let width = screen.width.unwrap_or(annotate_snippets::renderer::DEFAULT_TERM_WIDTH);
+    renderer.term_width(width).render(&[group])
+}

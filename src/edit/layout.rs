@@ -2,7 +2,7 @@
 
 use super::splice::{Splice, join};
 use crate::syntax::Span;
-use crate::syntax::lexer::{Kind, tokens};
+use crate::syntax::lexer::{Kind, NO_BREAK_SPACE, tokens};
 use std::collections::HashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -80,7 +80,10 @@ impl Style<'_> {
             }
             laid_out.push(match line.code.of(code) {
                 "" => String::new(),
-                text => format!("{}{}{text}", self.indentation, self.unit.repeat(levels.len())),
+                text => {
+                    let indentation = self.indentation.clone() + &self.unit.repeat(levels.len());
+                    indentation.replace(NO_BREAK_SPACE, " ") + text
+                }
             });
             if line.opened > 0 {
                 levels.push(line.opened);

@@ -6,7 +6,7 @@ use crate::codemods::{Codemod, Context, Fix, suppression};
 use crate::edit::{self, Splice};
 use crate::report::{Change, Location, Message};
 use crate::settings::Activation;
-use crate::syntax::{File, Span};
+use crate::syntax::{File, Span, trivia};
 use crate::terraform::source::Source;
 use crate::terraform::{Arenas, Problem, Session};
 use crate::{discover, imports};
@@ -68,7 +68,7 @@ impl Engine<'_> {
                 || scanned.is_some_and(|it| it.editable.contains(path))
         };
         outcome.warnings =
-            self.unknown_suppressions(original.files.iter().filter(|file| is_editable(&file.path)));
+            self.warnings_about(original.files.iter().filter(|file| is_editable(&file.path)));
 
         let mut ledger = Ledger::new(self.settings, &original, constraints, &is_editable);
         let mut history = History::default();
@@ -235,9 +235,13 @@ impl Engine<'_> {
         pairs.into_iter().map(change).collect()
     }
 
-    fn unknown_suppressions<'f>(&self, files: impl Iterator<Item = &'f Arc<File>>) -> Vec<Message> {
+    fn warnings_about<'f>(&self, files: impl Iterator<Item = &'f Arc<File>>) -> Vec<Message> {
         let mut warnings = Vec::new();
         for file in files {
+            warnings.extend(trivia::stray_no_break_space(&file.text).map(|span| {
+                let text = "this file has no-break spaces, as pasted from a web page; they are read as spaces here, but Terraform needs plain ones";
+                Message::at(Location::new(self.settings, file, span), text.to_owned())
+            }));
             for directive in suppression::directives(file) {
                 let is_empty = directive.names.is_empty() && !directive.covers_file;
                 let empty = is_empty.then(|| {

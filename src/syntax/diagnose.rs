@@ -15,9 +15,6 @@ pub fn explain(text: &str, error: SyntaxError) -> SyntaxError {
         return SyntaxError::new(line_start + at, message);
     }
     let cause = match text[error.offset..].chars().next() {
-        Some('\u{a0}') => {
-            "this is a no-break space, as pasted from a web page; Terraform needs a plain one"
-        }
         Some('\'') => "Terraform strings take double quotes, not single ones",
         _ if is_legacy_argument(line) && error.message.starts_with("unexpected") => {
             "a quoted or dotted argument name is Terraform 0.11 syntax; \

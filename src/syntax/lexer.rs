@@ -5,6 +5,9 @@ use super::{Span, SyntaxError};
 /// hcl-edit's own limit.
 pub const MAX_NESTING: usize = 64;
 
+/// Terraform rejects it, but code pasted from a web page is full of it, and its meaning is clear.
+pub const NO_BREAK_SPACE: char = '\u{a0}';
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Word,
@@ -107,8 +110,13 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn code(&mut self) -> Option<Result<Token, SyntaxError>> {
-        let blanks = self.rest().iter().take_while(|b| matches!(b, b' ' | b'\t'));
-        self.at += blanks.count();
+        loop {
+            self.at += self.rest().iter().take_while(|b| matches!(b, b' ' | b'\t')).count();
+            match self.rest() {
+                [0xC2, 0xA0, ..] => self.at += NO_BREAK_SPACE.len_utf8(),
+                _ => break,
+            }
+        }
         let rest = self.rest();
         Some(Ok(match rest {
             [] => return self.unclosed().map(Err),

@@ -5,7 +5,7 @@
 //! string, and `{ k = v }` becomes `[ k , v ]`, which allows repeated keys and parses in linear
 //! time. Offsets stay the same, so all text is read back from the original.
 
-use super::lexer::{Kind, Lexer, Token, unexpected};
+use super::lexer::{Kind, Lexer, NO_BREAK_SPACE, Token, unexpected};
 use super::{Span, SyntaxError, strings};
 
 /// hcl-edit parses a bracket that follows two operators twice when something in it is wrong.
@@ -55,7 +55,8 @@ pub fn mask(text: &str, span: Span) -> Result<String, SyntaxError> {
     for token in Lexer::over(text, span) {
         mask.read(token?)?;
     }
-    String::from_utf8(mask.bytes).map_err(|_| unexpected(text, span.start))
+    let masked = String::from_utf8(mask.bytes).map_err(|_| unexpected(text, span.start))?;
+    Ok(if masked.is_ascii() { masked } else { masked.replace(NO_BREAK_SPACE, "  ") })
 }
 
 impl Mask<'_> {

@@ -1,7 +1,7 @@
 //! Lines, indentation and comments: the bytes between the spans.
 
 use super::Span;
-use super::lexer::{Kind, Lexer, Token, tokens};
+use super::lexer::{Kind, Lexer, NO_BREAK_SPACE, Token, tokens};
 
 pub fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |at| at + 1)
@@ -14,12 +14,12 @@ pub fn next_line(text: &str, offset: usize) -> usize {
 
 pub fn indentation(text: &str, offset: usize) -> &str {
     let line = &text[line_start(text, offset)..];
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    &line[..line.len() - line.trim_start_matches([' ', '\t', NO_BREAK_SPACE]).len()]
 }
 
 pub fn starts_line(text: &str, offset: usize) -> bool {
     let before = &text[line_start(text, offset)..offset];
-    before.trim_start_matches([' ', '\t', '\u{feff}']).is_empty()
+    before.trim_start_matches([' ', '\t', NO_BREAK_SPACE, '\u{feff}']).is_empty()
 }
 
 /// The line end in use around `offset`.
@@ -72,4 +72,14 @@ pub fn significant(code: &str) -> impl Iterator<Item = &str> {
 
 pub fn canonical(code: &str) -> String {
     significant(code).collect::<Vec<_>>().join(" ")
+}
+
+/// The first no-break space that stands between tokens, and not in a string or comment.
+pub fn stray_no_break_space(text: &str) -> Option<Span> {
+    let mut gap_start = 0;
+    let mut tokens = text.contains(NO_BREAK_SPACE).then(|| tokens(text))?;
+    tokens.find_map(|token| {
+        let gap = Span::new(std::mem::replace(&mut gap_start, token.span.end), token.span.start);
+        Some(Span::at(gap.start + gap.of(text).find(NO_BREAK_SPACE)?))
+    })
 }

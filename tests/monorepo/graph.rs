@@ -195,3 +195,18 @@ fn the_word_search_never_changes_the_findings() {
         assert_eq!(searched, tree.run(&[&arguments[..], &["--no-prefilter"]].concat()).stdout);
     }
 }
+
+#[test]
+fn code_pasted_with_no_break_spaces_is_fixed_with_a_warning() {
+    let pasted = group("  name = \"web\"").replace("  ", "\u{a0} ");
+    let tree = Tree::new(&[("main.tf", &pasted)]);
+    let run = tree.run(&["--all", "--write"]);
+    assert_eq!((run.status, run.ids()), (0, vec!["web,Team"]));
+    assert!(run.says("no-break spaces") && run.says("main.tf:2:1"), "{}", run.stderr);
+    let (kept, added) = tree
+        .read("main.tf")
+        .split_once("lifecycle")
+        .map(|(a, b)| (a.to_owned(), b.to_owned()))
+        .unwrap();
+    assert!(kept.contains("\u{a0} name = \"web\"\n") && !added.contains('\u{a0}'), "{kept}{added}");
+}

@@ -1,12 +1,16 @@
 //! The codemods. Each turns a module and its call sites into findings, and does no I/O.
 
+mod asg_ecs_managed_tag;
+mod asg_legacy_tags;
 mod asg_tags;
+mod autoscaled_capacity;
 mod context;
 mod ebs_device_tags;
 mod finding;
 pub mod groups;
 mod inline_volumes;
 mod instance_refresh;
+mod kms_key_arn;
 mod loops;
 mod policy_args;
 pub mod readers;
@@ -77,12 +81,16 @@ pub fn built_in() -> Vec<Codemod> {
         codemod!("volume-tags", volume_tags),
         codemod!("ebs-device-tags", ebs_device_tags),
         codemod!("instance-refresh", instance_refresh).opt_in(),
+        codemod!("asg-legacy-tags", asg_legacy_tags),
+        codemod!("asg-ecs-managed-tag", asg_ecs_managed_tag),
         codemod!("asg-tags", asg_tags),
         codemod!("policy-args", policy_args),
+        codemod!("kms-key-arn", kms_key_arn),
         rule!("instance-security-groups"),
         rule!("route-nat-gateway"),
         rule!("instance-attached-volumes"),
         rule!("instance-elastic-ip"),
         rule!("aurora-zones"),
+        codemod!("autoscaled-capacity", autoscaled_capacity).opt_in(),
     ]
 }

@@ -43,6 +43,14 @@ impl Verdict {
     }
 }
 
+impl<'a> Context<'a> {
+    /// The verdict on an instance that lacks the referrer which would make it drift.
+    pub fn unreferred(&self, instance: &Instance<'a>) -> Verdict {
+        // A caller may yet refer to it through an output.
+        if std::ptr::eq(instance.env.scope, self.detached) { Verdict::Unknown } else { Verdict::No }
+    }
+}
+
 type Judged<'a> = Vec<(Rc<Instance<'a>>, Verdict)>;
 
 pub struct Survey<'a> {
@@ -50,6 +58,8 @@ pub struct Survey<'a> {
     pub drifts: bool,
     /// The verdict on the code itself, whoever calls it.
     pub for_any_caller: Verdict,
+    /// Whether the verdicts are on instances with real inputs.
+    pub has_callers: bool,
     judged: Judged<'a>,
 }
 
@@ -71,13 +81,19 @@ impl<'a> Survey<'a> {
             return None;
         }
         let called = judge_all(context.called_instances(resource));
-        let (drifts, judged) = match overall(&called) {
-            verdict if verdict.is_affected() => (true, called),
-            _ if for_any_caller.is_affected() => (called.is_empty(), detached),
-            _ if called.is_empty() => (false, judge_all(context.instances(resource))),
-            _ => return None,
+        let has_callers = overall(&called).is_affected();
+        let (drifts, judged) = match called.is_empty() {
+            _ if has_callers => (true, called),
+            is_uncalled if for_any_caller.is_affected() => (is_uncalled, detached),
+            true => (false, judge_all(context.instances(resource))),
+            false => return None,
         };
-        overall(&judged).is_affected().then_some(Self { drifts, for_any_caller, judged })
+        overall(&judged).is_affected().then_some(Self {
+            drifts,
+            for_any_caller,
+            has_callers,
+            judged,
+        })
     }
 
     pub fn affected(&self) -> impl Iterator<Item = &Rc<Instance<'a>>> {

@@ -117,8 +117,7 @@ fn related<'a>(rule: &Rule, group: &[Match<'a>]) -> Vec<(Site<'a>, String)> {
     for condition in &rule.when {
         let Condition::ReferredBy(sources) = condition else { continue };
         let affected = group[0].survey.affected();
-        for (referrer, path) in affected.flat_map(|it| conditions::referrers(it, sources)) {
-            let source = referrer.instance.declaration;
+        for (source, path) in affected.flat_map(|it| conditions::referrers(it, sources)) {
             if seen.insert((&source.block.file.path, source.address())) {
                 let site = source.attribute(path).map_or(source.block.into(), Site::from);
                 related.push((site, format!("{} refers to it", source.address())));

@@ -4,7 +4,7 @@ use super::format::{Change, Condition, Pattern, Rule, Test};
 use crate::codemods::Context;
 use crate::codemods::survey::Verdict;
 use crate::syntax::{Block, Item};
-use crate::terraform::{Declaration, Env, Instance, Nested, Origin, Referrer, Value};
+use crate::terraform::{Declaration, Env, Instance, Nested, Origin, Value};
 
 /// The body that a rule looks at: a resource, or a block in it.
 #[derive(Clone)]
@@ -83,11 +83,7 @@ pub fn judge<'a>(
             Condition::ReferredBy(sources) if !referrers(instance, sources).is_empty() => {
                 Verdict::Yes
             }
-            // A caller may yet refer to it through an output.
-            Condition::ReferredBy(_) if std::ptr::eq(env.scope, context.detached) => {
-                Verdict::Unknown
-            }
-            Condition::ReferredBy(_) => Verdict::No,
+            Condition::ReferredBy(_) => context.unreferred(instance),
         };
         let exceptions = rule.unless.iter().map(|condition| match holds(condition) {
             Verdict::Yes => Verdict::No,
@@ -126,14 +122,11 @@ pub fn is_blank(value: &Value<'_>) -> bool {
 pub fn referrers<'a, 's>(
     instance: &Instance<'a>,
     sources: &'s [(String, String)],
-) -> Vec<(Referrer<'a>, &'s str)> {
-    let mut found = Vec::new();
-    for (type_name, path) in sources {
-        let all = instance.env.scope.referrers(instance.declaration, type_name, path).into_iter();
-        let own = all.filter(|it| std::ptr::eq(&*it.target.instance, instance));
-        found.extend(own.map(|referrer| (referrer, path.as_str())));
-    }
-    found
+) -> Vec<(&'a Declaration<'a>, &'s str)> {
+    let of_source = |(type_name, path): &'s (String, String)| {
+        instance.referrers(type_name, path).into_iter().map(|it| (it.declaration, path.as_str()))
+    };
+    sources.iter().flat_map(of_source).collect()
 }
 
 fn passes<'a>(test: &Test, place: &Place<'a>, env: &Env<'a>, name: &str) -> Verdict {

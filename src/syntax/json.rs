@@ -18,6 +18,7 @@ const NESTED_BLOCKS: &[&str] = &[
     "launch_template",
     "launch_template_specification",
     "lifecycle",
+    "managed_scaling",
     "mixed_instances_policy",
     "override",
     "predictive_scaling_configuration",

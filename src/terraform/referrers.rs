@@ -80,6 +80,12 @@ impl<'a> Referrers<'a> {
 }
 
 impl<'a> Instance<'a> {
+    /// As `Scope::referrers`, for this one instance.
+    pub fn referrers(&self, type_name: &str, path: &str) -> Vec<Rc<Self>> {
+        let all = self.env.scope.referrers(self.declaration, type_name, path).into_iter();
+        all.filter(|it| std::ptr::eq(&*it.target.instance, self)).map(|it| it.instance).collect()
+    }
+
     /// The values at `name` or `block.name`: one for each block, dynamic ones included.
     pub fn arguments_at(&self, path: &str) -> Vec<Value<'a>> {
         let Some((blocks, name)) = path.rsplit_once('.') else {

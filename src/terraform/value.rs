@@ -218,6 +218,10 @@ impl<'a> Value<'a> {
         matches!(self.plain(), Self::Failed)
     }
 
+    pub fn is_map(&self) -> bool {
+        matches!(self.plain(), Self::Collection(collection) if collection.kind == Kind::Map)
+    }
+
     /// Null, or a collection that certainly holds nothing.
     pub fn is_empty(&self) -> bool {
         self.alternatives().iter().all(|value| {

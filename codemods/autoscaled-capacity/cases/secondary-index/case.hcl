@@ -1,0 +1,1 @@
+findings = ["manual aws_dynamodb_table.events"]

@@ -1,0 +1,5 @@
+findings = [
+  "drift aws_ecs_service.api",
+  "drift aws_ecs_service.worker",
+  "drift aws_dynamodb_table.events",
+]

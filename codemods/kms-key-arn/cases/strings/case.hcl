@@ -1,0 +1,6 @@
+findings = [
+  "drift aws_instance.web",
+  "drift aws_instance.web",
+  "drift aws_instance.own",
+  "manual aws_instance.optional",
+]

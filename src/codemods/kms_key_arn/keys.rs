@@ -1,0 +1,149 @@
+//! Tells a key's ID or alias from its ARN.
+
+use crate::codemods::survey::Verdict;
+use crate::syntax::Expr;
+use crate::syntax::ast::{ExprKind, StepKind};
+use crate::terraform::{Declaration, Env, Module, Origin, Value};
+
+pub const ALIAS: &str = "aws_kms_alias";
+const KEY_TYPES: [&str; 4] =
+    ["aws_kms_key", "aws_kms_external_key", "aws_kms_replica_key", "aws_kms_replica_external_key"];
+/// Bounds the search through locals, which may refer to each other in a circle.
+pub const MAX_PARTS: usize = 200;
+
+/// The attribute of `holder` that has the key's ARN, and those that name the key some other way.
+pub fn attributes(holder: &Declaration<'_>) -> Option<(&'static str, &'static [&'static str])> {
+    let is_kms_module = |source: Expr<'_>| {
+        ["terraform-aws-modules/kms/aws", "terraform-aws-modules/terraform-aws-kms"]
+            .iter()
+            .any(|name| source.text().contains(name))
+    };
+    match holder.type_name() {
+        ALIAS => Some(("target_key_arn", &["arn", "id", "name", "target_key_id"])),
+        "module" if holder.value("source").is_some_and(is_kms_module) => {
+            Some(("key_arn", &["key_id"]))
+        }
+        other => KEY_TYPES.contains(&other).then_some(("arn", &["id", "key_id"])),
+    }
+}
+
+/// The parts of `expr` that it may yield unchanged. `None` if it does not pick among others.
+pub fn choices(expr: Expr<'_>) -> Option<Vec<Expr<'_>>> {
+    let parts = match &expr.node.kind {
+        ExprKind::Wrapped(inner) => vec![&**inner],
+        ExprKind::Conditional(parts) => parts[1..].iter().collect(),
+        ExprKind::Tuple(items) => items.iter().collect(),
+        ExprKind::Traversal(list, steps)
+            if expr.node.as_reference().is_none()
+                && steps.iter().all(|step| step.name().is_none()) =>
+        {
+            vec![&**list]
+        }
+        ExprKind::Call(call) => match (call.name.as_str(), call.arguments.as_slice()) {
+            ("try" | "coalesce" | "coalescelist" | "concat" | "compact" | "one", all) => {
+                all.iter().collect()
+            }
+            ("element", [list, _]) => vec![list],
+            // `join("", key[*].id)` is the older spelling of `one`.
+            ("join", [separator, list])
+                if separator.as_string() == Some("") && list.as_reference().is_some() =>
+            {
+                vec![list]
+            }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(parts.into_iter().map(|part| expr.child(part)).collect())
+}
+
+/// The expressions that the value of `expr` comes from, through choices and locals.
+pub fn sources<'a>(module: &Module<'a>, expr: Expr<'a>) -> Vec<Expr<'a>> {
+    let (mut pending, mut found) = (vec![expr], Vec::new());
+    for _ in 0..MAX_PARTS {
+        let Some(next) = pending.pop().map(|it| module.through_locals(it)) else { break };
+        match choices(next) {
+            Some(parts) => pending.extend(parts),
+            None => found.push(next),
+        }
+    }
+    found
+}
+
+/// Whether the text alone shows that all is well, which spares evaluating most arguments.
+pub fn is_plainly_arn(source: Expr<'_>) -> bool {
+    let Some((root, steps)) = source.node.as_reference() else { return false };
+    let type_name =
+        if root == "data" { steps.first().and_then(|it| it.name()) } else { Some(root) };
+    match (type_name, steps.last().map(|step| &step.kind)) {
+        (Some(ALIAS), Some(StepKind::Attribute(name))) => name == "target_key_arn",
+        (Some(other), Some(StepKind::Attribute(name))) => {
+            KEY_TYPES.contains(&other) && name == "arn"
+        }
+        _ => false,
+    }
+}
+
+/// Whether `expr` names a key by its ID or an alias.
+pub fn judge<'a>(env: &Env<'a>, expr: Expr<'a>) -> Verdict {
+    match judge_value(&env.eval(expr)) {
+        Verdict::Unknown => {
+            let sources = sources(env.scope.module, expr).into_iter();
+            let of_source = |source: Expr<'a>| match &source.node.kind {
+                ExprKind::Template(parts)
+                    if parts.iter().filter_map(|it| it.as_string()).any(is_alias_arn) =>
+                {
+                    Verdict::Yes
+                }
+                _ => judge_value(&env.eval(source)),
+            };
+            Verdict::across(sources.map(of_source)).min(Verdict::Unknown)
+        }
+        verdict => verdict,
+    }
+}
+
+fn is_alias_arn(text: &str) -> bool {
+    text.contains(":alias/")
+}
+
+fn judge_value(value: &Value<'_>) -> Verdict {
+    match value {
+        Value::Traced(traced) => judge_origin(&traced.0).unwrap_or_else(|| judge_value(&traced.1)),
+        Value::Collection(list) => Verdict::across(list.values().map(|it| judge_value(&it))),
+        Value::Unknown(unknown) if !unknown.options.is_empty() => {
+            Verdict::across(unknown.options.iter().map(judge_value))
+        }
+        Value::Null | Value::Failed => Verdict::Unset,
+        _ => match value.prefix() {
+            text if text.starts_with("alias/") || is_alias_arn(&text) => Verdict::Yes,
+            text if value.is_known() => Verdict::of(is_key_id(&text)),
+            _ => Verdict::Unknown,
+        },
+    }
+}
+
+fn judge_origin(origin: &Origin<'_>) -> Option<Verdict> {
+    let (holder, attribute) = (origin.instance.declaration, origin.attribute.as_deref()?);
+    let (arn, others) = attributes(holder)?;
+    match holder.value("key_id") {
+        // The data source hands back whatever it was asked for, which may be the ARN.
+        Some(asked) if holder.kind() == "data" && attribute == "key_id" => {
+            let env = &origin.instance.env;
+            let is_lookup = |it: &Origin<'_>| {
+                it.instance.declaration.kind() == "data" && it.is("aws_kms_key", "key_id")
+            };
+            let mut sources = sources(env.scope.module, asked).into_iter().chain([asked]);
+            let may_loop = sources.any(|source| env.eval(source).origins().iter().any(is_lookup));
+            Some(if may_loop { Verdict::Unknown } else { judge(env, asked) })
+        }
+        _ if attribute == arn => Some(Verdict::No),
+        _ => others.contains(&attribute).then_some(Verdict::Yes),
+    }
+}
+
+/// A UUID, or the ID of a multi-Region key.
+fn is_key_id(text: &str) -> bool {
+    let digits = text.strip_prefix("mrk-").unwrap_or(text).replace('-', "");
+    digits.len() == 32 && digits.chars().all(|c| c.is_ascii_hexdigit())
+}

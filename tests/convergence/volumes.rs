@@ -53,7 +53,7 @@ fn default_run_on_opentofu() {
 }
 
 /// One volume of each shape whose `Revision` tag comes from `var.revision`.
-const REVISED_VOLUMES: [&str; 11] = [
+const REVISED_VOLUMES: [&str; 13] = [
     "volume root-only /dev/sda1",
     "volume hidden /dev/sda1",
     "volume inline /dev/sda1",
@@ -61,6 +61,8 @@ const REVISED_VOLUMES: [&str; 11] = [
     "volume inline /dev/sdg",
     "volume inline-counted-1 /dev/sdf",
     "volume inline-keyed-b /dev/sdg",
+    "volume tagged /dev/sdg",
+    "volume diskless /dev/sda1",
     "volume late-value /dev/sdf",
     "volume device /dev/sdf",
     "volume device-counted-1 /dev/sdf",
@@ -139,6 +141,23 @@ fn default_tags_and_ignored_tags_survive() {
     workspace.migrate(&["--all"]);
 
     baseline.assert_settles(&root, &["aws_ebs_volume.attached"]);
+}
+
+#[test]
+#[ignore = "needs scripts/converge"]
+fn reimport_spares_the_second_apply() {
+    let workspace = Workspace::new("volumes_default_tags", Toolchain::PROVIDER_6);
+    let root = workspace.root("");
+    root.apply();
+    let baseline = Baseline::of(&root);
+
+    let printed = workspace.rewrite(&["--state", "terraform.tfstate"]).stdout;
+    let offered = printed.lines().filter_map(|line| line.strip_prefix("# "));
+    let reimports: Vec<_> = offered.filter(|line| line.contains("terraform import")).collect();
+    assert_eq!(reimports.len(), 1);
+    workspace.sh(reimports[0]);
+
+    baseline.assert_settles(&root, &[]);
 }
 
 #[test]

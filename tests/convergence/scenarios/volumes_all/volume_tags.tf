@@ -65,16 +65,26 @@ resource "aws_instance" "inline_keyed" {
   }
 }
 
-resource "aws_instance" "null_map" {
-  ami           = "ami-12c6146b"
-  instance_type = "t3.micro"
-  tags          = { Name = "null-map" }
-  volume_tags   = var.no_tags
+module "tagged" {
+  source = "./server"
 
-  ebs_block_device {
-    device_name = "/dev/sdf"
-    volume_size = 2
-  }
+  name      = "tagged"
+  disk_tags = { Revision = var.revision, Unset = null }
+  disks     = [{ device_name = "/dev/sdf" }, { device_name = "/dev/sdg", volume_size = 3 }]
+}
+
+module "untagged" {
+  source = "./server"
+
+  name  = "untagged"
+  disks = [{ device_name = "/dev/sdf" }]
+}
+
+module "diskless" {
+  source = "./server"
+
+  name      = "diskless"
+  disk_tags = { Revision = var.revision }
 }
 
 # On a fresh create, only the apply can tell this tag's value.

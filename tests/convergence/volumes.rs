@@ -146,7 +146,7 @@ fn default_tags_and_ignored_tags_survive() {
 #[test]
 #[ignore = "needs scripts/converge"]
 fn reimport_spares_the_second_apply() {
-    let workspace = Workspace::new("volumes_default_tags", Toolchain::PROVIDER_6);
+    let workspace = Workspace::new("volumes_reimport", Toolchain::PROVIDER_6);
     let root = workspace.root("");
     root.apply();
     let baseline = Baseline::of(&root);

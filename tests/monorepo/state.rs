@@ -79,6 +79,12 @@ fn a_state_gives_the_optional_reimport_as_a_comment() {
             "# terraform state rm 'aws_instance.db' && terraform import 'aws_instance.db' 'i-123'"
         )
     );
+
+    let provider = "provider \"aws\" {\n  default_tags {\n    tags = { B = 2 }\n  }\n}\n";
+    let tree = Tree::new(&[("main.tf", main), ("provider.tf", provider), ("state", &state)]);
+    let run = tree.run(&["--write", "--state", "state"]);
+    assert!(run.stderr.contains("a second apply"), "{}", run.stderr);
+    assert_eq!(run.stdout, "", "a re-import would strip the root volume's default tags");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::codemods::{Context, Fix};
 use crate::edit::code::{self, Code};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Attribute, Expr, Item, trivia};
-use crate::terraform::{Declaration, Nested};
+use crate::terraform::{Declaration, Nested, Scope};
 
 pub fn rewrite<'a>(
     context: &Context<'a>,
@@ -95,7 +95,8 @@ fn check_safety<'a>(
         if attachment.has_unseen_volume {
             return Err(format!(
                 "{} attaches a volume that is not an aws_ebs_volume in sight, so nothing would put its tags back; \
-                 move the tags by hand, then `terraform state rm` and `terraform import` the instance",
+                 move the tags by hand, then `terraform state rm` and `terraform import` the instance \
+                 (under default_tags, that takes the default tags off its root volume)",
                 attachment.declaration.address()
             ));
         }
@@ -208,14 +209,27 @@ fn add_caveats<'a>(
     fix: &mut Fix<'a>,
 ) {
     if !attachments.is_empty() {
-        fix.caveats.push(format!(
-            "the next apply strips tags from {}, even their own, and a second apply puts their own back; to avoid that, \
-             `terraform state rm` and `terraform import` {} before you apply (--state prints the commands)",
-            in_words(&attachments::volume_names(attachments.iter())),
-            instance.address(),
-        ));
+        let volumes = in_words(&attachments::volume_names(attachments.iter()));
+        let mut caveat = format!(
+            "the next apply strips tags from {volumes}, even their own, and a second apply puts their own back"
+        );
         fix.reimports = context.instances(instance);
+        fix.reimports.retain(|it| !has_default_tags(it.env.scope));
+        if !fix.reimports.is_empty() {
+            caveat += &format!(
+                "; to avoid that, `terraform state rm` and `terraform import` {} before you apply \
+                 (--state prints the commands), unless its provider has default_tags",
+                instance.address()
+            );
+        }
+        fix.caveats.push(caveat);
     }
     fix.caveats.push("other volumes that come from the AMI or were attached outside Terraform lose these tags for good".to_owned());
     fix.caveats.push("the tags now arrive just after launch, so a policy that demands volume tags at launch would deny new instances".to_owned());
+}
+
+/// An import takes default tags for the root volume's own, and the next apply removes them for good.
+fn has_default_tags<'a>(scope: &'a Scope<'a>) -> bool {
+    let mut providers = scope.ancestry().flat_map(|it| it.module.providers());
+    providers.any(|&provider| !Nested::all_in(provider, "default_tags").is_empty())
 }

@@ -45,7 +45,12 @@ impl<'a> Context<'a> {
 
     /// The resources of a type, except those that `count = 0` turns off for good.
     pub fn resources(&self, type_name: &str) -> Vec<&'a Declaration<'a>> {
-        let mut resources = self.module.resources(type_name);
+        self.resources_holding(type_name, "")
+    }
+
+    /// As `resources`, but only those whose text holds `word`. The others are not even parsed.
+    pub fn resources_holding(&self, type_name: &str, word: &str) -> Vec<&'a Declaration<'a>> {
+        let mut resources = self.module.declarations_holding("resource", type_name, &[word]);
         resources.retain(|resource| {
             resource.value("count").is_none_or(|count| count.bare_text() != "0")
         });

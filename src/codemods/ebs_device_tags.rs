@@ -7,7 +7,7 @@ use crate::terraform::{Declaration, Nested};
 pub const TRIGGERS: &[&[&str]] = &[&["ebs_block_device", "aws_instance", "tags"]];
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
-    let instances = context.resources("aws_instance").into_iter();
+    let instances = context.resources_holding("aws_instance", "ebs_block_device").into_iter();
     instances.filter_map(|instance| check_instance(context, instance)).collect()
 }
 

@@ -159,16 +159,18 @@ fn of_group_tag(resource: &Instance<'_>, blank: &Import) -> Option<Import> {
     };
     let key =
         resource.arguments_at("tag.key").first().map_or(Err("the tag's key".to_owned()), text);
+    let region = region_suffix(resource);
     let mut missing: Vec<String> = blank
         .missing
         .iter()
         .chain(&address_doubt)
         .chain(name.as_ref().err())
         .chain(key.as_ref().err())
+        .chain(region.as_ref().err())
         .cloned()
         .collect();
     // A state has the names of groups and the keys of their instances, but not which tags are whose.
-    if state.is_some() || key.is_err() {
+    if state.is_some() || key.is_err() || region.is_err() {
         for cause in &mut missing {
             *cause = cause.replace("(use --state)", "(after --write, use tfsettle imports --plan)");
         }
@@ -178,13 +180,22 @@ fn of_group_tag(resource: &Instance<'_>, blank: &Import) -> Option<Import> {
     Some(Import {
         address,
         id: format!(
-            "{},{}",
+            "{},{}{}",
             name.as_deref().unwrap_or("<GROUP>"),
-            key.as_deref().unwrap_or("<KEY>")
+            key.as_deref().unwrap_or("<KEY>"),
+            region.as_deref().unwrap_or("@<REGION>")
         ),
         missing: (!missing.is_empty()).then(|| blank.missing.clone().unwrap_or(missing.join("; "))),
         ..blank.clone()
     })
+}
+
+/// A resource with a `region` of its own is imported as `ID@REGION`.
+fn region_suffix(resource: &Instance<'_>) -> Result<String, String> {
+    match resource.argument("region") {
+        region if region.is_null() => Ok(String::new()),
+        region => text(&region).map(|region| format!("@{region}")),
+    }
 }
 
 fn name_of(group: &Instance<'_>) -> Result<String, String> {
@@ -208,8 +219,10 @@ fn text(value: &Value<'_>) -> Result<String, String> {
 
 /// The optional commands that take an instance's new arguments into the state without an update.
 pub fn reimport(instance: &Instance<'_>, settings: &Settings) -> Option<Import> {
-    let id = instance.id_in_state()?.to_owned();
+    let region = region_suffix(instance);
+    let id = format!("{}{}", instance.id_in_state()?, region.as_deref().unwrap_or("@<REGION>"));
     Some(Import {
+        missing: region.err(),
         kind: ImportKind::Reimport,
         address: instance.address().ok()?,
         id,

@@ -18,7 +18,9 @@ struct Match<'a> {
 pub fn findings<'a>(context: &Context<'a>, name: &str, rules: &[Rule]) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
     for (index, rule) in rules.iter().enumerate() {
-        for resource in rule.resource_types.iter().flat_map(|it| context.resources(it)) {
+        for resource in
+            rule.resource_types.iter().flat_map(|it| context.resources_holding(it, &rule.subject))
+        {
             // A resource gets one fix in a pass, so the blocks of one status share a finding.
             let mut groups: BTreeMap<(bool, Option<String>), Vec<Match<'a>>> = BTreeMap::new();
             for found in matches(context, name, rule, resource) {

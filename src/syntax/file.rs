@@ -1,6 +1,6 @@
 //! One file's text, parsed a top-level item at a time, on demand.
 
-use super::outline::{Heading, outline};
+use super::outline::{Outlined, outline};
 use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
@@ -17,8 +17,37 @@ pub struct Position {
 }
 
 struct Entry {
-    heading: Heading,
+    heading: Outlined,
     item: OnceLock<Result<ast::Item, SyntaxError>>,
+}
+
+/// A top-level item whose first words and text can be read without parsing it.
+#[derive(Clone, Copy)]
+pub struct Heading<'a> {
+    pub file: &'a File,
+    entry: &'a Entry,
+}
+
+impl<'a> Heading<'a> {
+    /// The type, then up to two labels.
+    pub fn word(self, index: usize) -> &'a str {
+        self.entry.heading.words[index].of(&self.file.text)
+    }
+
+    pub fn span(self) -> Span {
+        self.entry.heading.span
+    }
+
+    pub fn text(self) -> &'a str {
+        self.span().of(&self.file.text)
+    }
+
+    pub fn parse(self) -> Result<Item<'a>, SyntaxError> {
+        match self.entry.item.get_or_init(|| lower::parse(&self.file.text, self.span())) {
+            Ok(item) => Ok(Item::new(self.file, item)),
+            Err(error) => Err(diagnose::explain(&self.file.text, error.clone())),
+        }
+    }
 }
 
 pub struct File {
@@ -118,18 +147,47 @@ impl File {
 
     /// Whether the text holds `word`. A file that could not be read might hold anything.
     pub fn may_mention(&self, word: &str) -> bool {
-        memchr::memmem::find(self.text.as_bytes(), word.as_bytes()).is_some()
-            || (self.text.is_empty() && matches!(self.entries.get(), Some(Err(_))))
+        memchr::memmem::find(self.text.as_bytes(), word.as_bytes()).is_some() || self.is_refused()
     }
 
     fn entries(&self) -> Result<&[Entry], SyntaxError> {
         let entries = self.entries.get_or_init(|| {
             let headings =
                 outline(&self.text).map_err(|error| diagnose::explain(&self.text, error))?;
-            let entry = |heading: Heading| Entry { heading, item: OnceLock::new() };
+            let entry = |heading: Outlined| Entry { heading, item: OnceLock::new() };
             Ok(headings.into_iter().map(entry).collect())
         });
         entries.as_deref().map_err(Clone::clone)
+    }
+
+    /// Whether a top-level `kind "label"` might be in the text. `label` may be empty.
+    pub fn may_declare(&self, kind: &str, label: &str) -> bool {
+        let text = self.text.as_str();
+        let is_blank = |c: char| c != '\n' && (c.is_whitespace() || matches!(c, '"' | '\u{feff}'));
+        let opens_item = |at: usize| {
+            let before = text[..at].trim_end_matches(is_blank);
+            let in_place = if label.is_empty() {
+                before.is_empty() || before.ends_with('\n')
+            } else {
+                before.ends_with(kind)
+            };
+            in_place || before.ends_with("*/")
+        };
+        let word = if label.is_empty() { kind } else { label };
+        let is_whole =
+            |at: &usize| !text[at + word.len()..].starts_with(super::lexer::is_word_character);
+        memchr::memmem::find_iter(text.as_bytes(), word).filter(is_whole).any(opens_item)
+            || self.is_refused()
+    }
+
+    fn is_refused(&self) -> bool {
+        (self.text.is_empty() || self.path.as_os_str().as_encoded_bytes().ends_with(b".json"))
+            && matches!(self.entries.get(), Some(Err(_)))
+    }
+
+    /// The top-level items, none of them parsed yet.
+    pub fn headings(&self) -> Result<impl Iterator<Item = Heading<'_>>, SyntaxError> {
+        Ok(self.entries()?.iter().map(|entry| Heading { file: self, entry }))
     }
 
     /// Parses the top-level items that `wanted` picks by their type (or name) and first label.
@@ -137,17 +195,7 @@ impl File {
         &self,
         wanted: impl Fn(&str, &str) -> bool,
     ) -> Result<Vec<Item<'_>>, SyntaxError> {
-        let mut items = Vec::new();
-        for entry in self.entries()? {
-            let [kind, label] = entry.heading.words;
-            if wanted(kind.of(&self.text), label.of(&self.text)) {
-                match entry.item.get_or_init(|| lower::parse(&self.text, entry.heading.span)) {
-                    Ok(item) => items.push(Item::new(self, item)),
-                    Err(error) => return Err(diagnose::explain(&self.text, error.clone())),
-                }
-            }
-        }
-        Ok(items)
+        self.headings()?.filter(|it| wanted(it.word(0), it.word(1))).map(Heading::parse).collect()
     }
 
     pub fn items(&self) -> Result<Vec<Item<'_>>, SyntaxError> {

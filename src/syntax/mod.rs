@@ -13,7 +13,7 @@ mod outline;
 mod strings;
 pub mod trivia;
 
-pub use file::{File, Position};
+pub use file::{File, Heading, Position};
 pub use node::{Attribute, Block, Expr, Item};
 pub use strings::quote;
 

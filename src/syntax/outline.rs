@@ -3,16 +3,16 @@
 use super::lexer::{Kind, Lexer, unexpected};
 use super::{Span, SyntaxError};
 
-pub struct Heading {
+pub struct Outlined {
     pub span: Span,
-    /// The block type and first label, or an attribute's name.
-    pub words: [Span; 2],
+    /// The block type and first two labels, or an attribute's name.
+    pub words: [Span; 3],
 }
 
-pub fn outline(text: &str) -> Result<Vec<Heading>, SyntaxError> {
-    let mut headings: Vec<Heading> = Vec::new();
-    let mut current: Option<Heading> = None;
-    let mut wants_label = false;
+pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
+    let mut headings: Vec<Outlined> = Vec::new();
+    let mut current: Option<Outlined> = None;
+    let mut next_word = 0;
     let mut lexer = Lexer::new(text);
     while let Some(token) = lexer.next() {
         let token = token?;
@@ -20,17 +20,22 @@ pub fn outline(text: &str) -> Result<Vec<Heading>, SyntaxError> {
             (Kind::Newline, _) if lexer.depth() == 0 => headings.extend(current.take()),
             (Kind::Comment, _) => {}
             (Kind::Word, None) => {
-                wants_label = true;
-                current = Some(Heading { span: token.span, words: [token.span, Span::default()] });
+                next_word = 1;
+                current = Some(Outlined {
+                    span: token.span,
+                    words: [token.span, Span::default(), Span::default()],
+                });
             }
             (_, None) => return Err(unexpected(text, token.span.start)),
             (kind, Some(heading)) => {
                 heading.span.end = token.span.end;
-                if wants_label && kind != Kind::QuoteOpen {
-                    wants_label = false;
-                    if matches!(kind, Kind::Word | Kind::Literal) {
-                        heading.words[1] = token.span;
+                match (kind, heading.words.get_mut(next_word)) {
+                    (Kind::Word | Kind::Literal, Some(word)) => {
+                        *word = token.span;
+                        next_word += 1;
                     }
+                    (Kind::QuoteOpen | Kind::QuoteClose, _) => {}
+                    _ => next_word = heading.words.len(),
                 }
             }
         }

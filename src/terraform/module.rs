@@ -2,17 +2,32 @@
 
 use super::source::Source;
 use super::{Declaration, Problem, Session};
-use crate::syntax::{Block, Expr, File, Item};
+use crate::syntax::{Block, Expr, File, Heading, Item, Span, SyntaxError};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+/// After this many searches for a single local, parsing all of them is cheaper.
+const MAX_LOCAL_SEARCHES: usize = 64;
+
+/// A declaration with its overrides, parsed when it is first asked for.
+struct Slot<'a> {
+    headings: Vec<Heading<'a>>,
+    declaration: OnceCell<Option<&'a Declaration<'a>>>,
+}
+
 /// The declarations of one kind and type.
 #[derive(Default)]
-pub struct Declarations<'a> {
-    pub all: Vec<&'a Declaration<'a>>,
+struct Index<'a> {
+    slots: Vec<Slot<'a>>,
     by_name: HashMap<&'a str, usize>,
+}
+
+struct Locals<'a> {
+    by_name: HashMap<&'a str, Expr<'a>>,
+    unread: Vec<&'a File>,
+    searches: usize,
 }
 
 struct Calls<'a> {
@@ -23,8 +38,8 @@ struct Calls<'a> {
 pub struct Module<'a> {
     pub session: &'a Session<'a>,
     source: &'a Source,
-    declarations: RefCell<HashMap<(String, String), Rc<Declarations<'a>>>>,
-    locals: OnceCell<HashMap<&'a str, Expr<'a>>>,
+    indexes: RefCell<HashMap<(String, String), Rc<Index<'a>>>>,
+    locals: OnceCell<RefCell<Locals<'a>>>,
     settings: OnceCell<Vec<Block<'a>>>,
     providers: OnceCell<Vec<Block<'a>>>,
     calls: OnceCell<Calls<'a>>,
@@ -36,7 +51,7 @@ impl<'a> Module<'a> {
         Self {
             session,
             source,
-            declarations: RefCell::default(),
+            indexes: RefCell::default(),
             locals: OnceCell::new(),
             settings: OnceCell::new(),
             providers: OnceCell::new(),
@@ -58,60 +73,76 @@ impl<'a> Module<'a> {
         self.is_broken.get()
     }
 
-    /// The top-level items that `wanted` picks by type and first label, in files that hold `word`.
-    pub fn select(&self, word: &str, wanted: impl Fn(&str, &str) -> bool) -> Vec<Item<'a>> {
-        let mut items = Vec::new();
-        for file in self.files().filter(|file| file.may_mention(word)) {
-            match file.select(&wanted) {
-                Ok(found) => items.extend(found),
-                Err(error) => {
-                    self.is_broken.set(true);
-                    self.session.report(Problem::syntax(file, error));
-                }
-            }
-        }
-        items
+    fn reporting<T>(&self, file: &'a File, result: Result<T, SyntaxError>) -> Option<T> {
+        let report = |error: SyntaxError| {
+            self.is_broken.set(true);
+            self.session.report(Problem::syntax(file, error));
+        };
+        result.map_err(report).ok()
+    }
+
+    fn headings_in(&self, file: &'a File, kind: &str, type_name: &str) -> Vec<Heading<'a>> {
+        let all = self.reporting(file, file.headings()).into_iter().flatten();
+        all.filter(|it| it.word(0) == kind && (type_name.is_empty() || it.word(1) == type_name))
+            .collect()
     }
 
     /// `type_name` is empty for the kinds that have none.
-    fn blocks(&self, kind: &str, type_name: &str) -> Vec<Block<'a>> {
-        let word = if type_name.is_empty() { kind } else { type_name };
-        let items = self.select(word, |found, label| {
-            found == kind && (type_name.is_empty() || label == type_name)
-        });
-        items.into_iter().filter_map(Item::as_block).collect()
+    fn headings(&self, kind: &str, type_name: &str) -> Vec<Heading<'a>> {
+        let files = self.files().filter(|file| file.may_declare(kind, type_name));
+        files.flat_map(|file| self.headings_in(file, kind, type_name)).collect()
     }
 
-    /// The `resource` or `data` blocks of a type, or (with no type) the `module` blocks and so on.
-    pub fn declarations(&self, kind: &str, type_name: &str) -> Rc<Declarations<'a>> {
+    fn parse(&self, headings: &[Heading<'a>]) -> Vec<Item<'a>> {
+        // Stopping at the first error bounds the time that damaged text can take.
+        headings.iter().map_while(|it| self.reporting(it.file, it.parse())).collect()
+    }
+
+    /// The top-level attributes or blocks that start with this word.
+    pub fn items(&self, word: &str) -> Vec<Item<'a>> {
+        self.parse(&self.headings(word, ""))
+    }
+
+    pub fn blocks(&self, kind: &str) -> Vec<Block<'a>> {
+        self.items(kind).into_iter().filter_map(Item::as_block).collect()
+    }
+
+    fn index(&self, kind: &str, type_name: &str) -> Rc<Index<'a>> {
         let key = (kind.to_owned(), type_name.to_owned());
-        if let Some(found) = self.declarations.borrow().get(&key) {
+        if let Some(found) = self.indexes.borrow().get(&key) {
             return found.clone();
         }
-        let mut merged: Vec<Declaration<'a>> = Vec::new();
-        let mut by_name: HashMap<&'a str, usize> = HashMap::new();
-        for block in self.blocks(kind, type_name) {
-            let declaration = Declaration { block, overrides: Vec::new() };
-            let index = *by_name.entry(declaration.name()).or_insert(merged.len());
-            match merged.get_mut(index) {
-                Some(base) if block.file.is_override() => base.overrides.push(block),
+        let mut index = Index::default();
+        for heading in self.headings(kind, type_name) {
+            let name = heading.word(if type_name.is_empty() { 1 } else { 2 });
+            let position = *index.by_name.entry(name).or_insert(index.slots.len());
+            match index.slots.get_mut(position) {
+                Some(slot) if heading.file.is_override() => slot.headings.push(heading),
                 Some(_) if kind == "resource" => {
-                    let message =
-                        format!("{} is declared twice in this module", declaration.address());
+                    let message = format!("{type_name}.{name} is declared twice in this module");
                     self.session.report(Problem {
-                        file: block.file,
-                        span: block.header(),
+                        file: heading.file,
+                        span: Span::at(heading.span().start),
                         message,
                     });
                 }
                 Some(_) => {}
-                None => merged.push(declaration),
+                None => {
+                    index.slots.push(Slot { headings: vec![heading], declaration: OnceCell::new() })
+                }
             }
         }
-        let all = self.session.arenas.declarations.alloc_extend(merged).iter().collect();
-        let declarations = Rc::new(Declarations { all, by_name });
-        self.declarations.borrow_mut().insert(key, declarations.clone());
-        declarations
+        let index = Rc::new(index);
+        self.indexes.borrow_mut().insert(key, index.clone());
+        index
+    }
+
+    fn declared(&self, slot: &Slot<'a>) -> Option<&'a Declaration<'a>> {
+        *slot.declaration.get_or_init(|| {
+            let mut blocks = self.parse(&slot.headings).into_iter().filter_map(Item::as_block);
+            let declaration = Declaration { block: blocks.next()?, overrides: blocks.collect() };
+            Some(self.session.arenas.declarations.alloc(declaration))
+        })
     }
 
     pub fn declaration(
@@ -120,20 +151,60 @@ impl<'a> Module<'a> {
         type_name: &str,
         name: &str,
     ) -> Option<&'a Declaration<'a>> {
-        let declarations = self.declarations(kind, type_name);
-        declarations.by_name.get(name).map(|&index| declarations.all[index])
+        let index = self.index(kind, type_name);
+        self.declared(&index.slots[*index.by_name.get(name)?])
+    }
+
+    /// The `resource` or `data` blocks of a type, or (with no type) the `module` blocks and so on.
+    pub fn declarations(&self, kind: &str, type_name: &str) -> Vec<&'a Declaration<'a>> {
+        self.declarations_holding(kind, type_name, &[""])
+    }
+
+    /// As `declarations`, but only those whose text holds one of `words` are parsed.
+    pub fn declarations_holding(
+        &self,
+        kind: &str,
+        type_name: &str,
+        words: &[&str],
+    ) -> Vec<&'a Declaration<'a>> {
+        let holds = |slot: &&Slot<'a>| {
+            slot.headings.iter().any(|it| words.iter().any(|word| it.text().contains(word)))
+        };
+        self.index(kind, type_name)
+            .slots
+            .iter()
+            .filter(holds)
+            .map_while(|slot| self.declared(slot))
+            .collect()
     }
 
     pub fn resources(&self, type_name: &str) -> Vec<&'a Declaration<'a>> {
-        self.declarations("resource", type_name).all.clone()
+        self.declarations("resource", type_name)
     }
 
     pub fn local(&self, name: &str) -> Option<Expr<'a>> {
+        let unread = || self.files().filter(|file| file.may_declare("locals", "")).collect();
         let locals = self.locals.get_or_init(|| {
-            let attributes = self.blocks("locals", "").into_iter().flat_map(Block::attributes);
-            attributes.map(|attribute| (attribute.name(), attribute.value())).collect()
+            RefCell::new(Locals { by_name: HashMap::new(), unread: unread(), searches: 0 })
         });
-        locals.get(name).copied()
+        let Locals { by_name, unread, searches } = &mut *locals.borrow_mut();
+        *searches += 1;
+        for file in
+            unread.extract_if(.., |file| *searches > MAX_LOCAL_SEARCHES || may_assign(file, name))
+        {
+            let blocks = self
+                .parse(&self.headings_in(file, "locals", ""))
+                .into_iter()
+                .filter_map(Item::as_block);
+            for attribute in blocks.flat_map(Block::attributes) {
+                let known = by_name.entry(attribute.name()).or_insert(attribute.value());
+                if file.is_override() && (!known.file.is_override() || known.file.path < file.path)
+                {
+                    *known = attribute.value();
+                }
+            }
+        }
+        by_name.get(name).copied()
     }
 
     /// The expression that `expr` names, through any number of plain `local.name` references.
@@ -144,11 +215,11 @@ impl<'a> Module<'a> {
 
     /// The `terraform` blocks.
     pub fn settings(&self) -> &[Block<'a>] {
-        self.settings.get_or_init(|| self.blocks("terraform", ""))
+        self.settings.get_or_init(|| self.blocks("terraform"))
     }
 
     pub fn providers(&self) -> &[Block<'a>] {
-        self.providers.get_or_init(|| self.blocks("provider", ""))
+        self.providers.get_or_init(|| self.blocks("provider"))
     }
 
     pub fn has_backend(&self) -> bool {
@@ -160,10 +231,8 @@ impl<'a> Module<'a> {
     fn calls(&self) -> &Calls<'a> {
         self.calls.get_or_init(|| {
             let mut calls = Calls { sources: HashMap::new(), by_source: HashMap::new() };
-            for &call in &self.declarations("module", "").all {
-                if let Some(dir) = local_source(call)
-                    .and_then(|source| self.dir().join(source).canonicalize().ok())
-                {
+            for (call, source) in self.local_calls() {
+                if let Some(dir) = self.dir().join(source).canonicalize().ok() {
                     calls.by_source.entry(dir.clone()).or_default().push(call);
                     calls.sources.insert(call.name(), dir);
                 }
@@ -183,12 +252,18 @@ impl<'a> Module<'a> {
 
     /// The `module` blocks whose source is a path, with that path.
     pub fn local_calls(&self) -> Vec<(&'a Declaration<'a>, &'a str)> {
-        let calls = self.declarations("module", "");
-        calls.all.iter().filter_map(|&call| Some((call, local_source(call)?))).collect()
+        let calls = self.declarations_holding("module", "", &["\"./", "\".."]);
+        calls.into_iter().filter_map(|call| Some((call, local_source(call)?))).collect()
     }
 }
 
 fn local_source<'a>(call: &Declaration<'a>) -> Option<&'a str> {
     let source = call.value("source")?.node.as_string()?;
     (source.starts_with("./") || source.starts_with("../") || source == "..").then_some(source)
+}
+
+/// Whether the text has `name` before an `=` or a comment.
+fn may_assign(file: &File, name: &str) -> bool {
+    let is_assigned = |at: usize| file.text[at + name.len()..].trim_start().starts_with(['=', '/']);
+    file.text.is_empty() || memchr::memmem::find_iter(file.text.as_bytes(), name).any(is_assigned)
 }

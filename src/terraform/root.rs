@@ -96,11 +96,11 @@ impl<'a> Root<'a> {
         let in_modules_folder = self.dir.iter().rev().skip(1).take(3).any(|part| part == "modules");
         let has_unset_variable = || {
             let variables = self.module.declarations("variable", "");
-            variables.all.iter().any(|it| {
+            variables.iter().any(|it| {
                 it.value("default").is_none() && !self.assignments().by_name.contains_key(it.name())
             })
         };
-        let has_outputs = || !self.module.declarations("output", "").all.is_empty();
+        let has_outputs = || !self.module.declarations("output", "").is_empty();
         !self.is_evident() && (in_modules_folder || (has_outputs() && has_unset_variable()))
     }
 

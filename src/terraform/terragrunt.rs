@@ -28,15 +28,11 @@ impl<'a> Config<'a> {
     }
 
     fn blocks(self, kind: &str) -> Vec<Block<'a>> {
-        self.module()
-            .select(kind, |found, _| found == kind)
-            .into_iter()
-            .filter_map(Item::as_block)
-            .collect()
+        self.module().blocks(kind)
     }
 
     fn inputs(self) -> Value<'a> {
-        let items = self.module().select("inputs", |found, _| found == "inputs");
+        let items = self.module().items("inputs");
         match items.first().and_then(|item| item.as_attribute()) {
             _ if self.module().is_broken() => unknown("a Terragrunt file that does not parse"),
             Some(inputs) => self.scope.env().eval(inputs.value()),

@@ -135,3 +135,27 @@ fn the_wrong_kind_of_file_is_named() {
         assert!(run.status == 2 && run.says(cause) && !run.says("SECRET"), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_region_of_its_own_is_part_of_the_id() {
+    let ids = |region: &str| {
+        let run = Tree::new(&[("main.tf", &group(&format!("name = \"web\"\nregion = {region}")))])
+            .run(&["--all"]);
+        run.ids().join(" ")
+    };
+    assert_eq!(ids("\"eu-west-1\""), "web,Team@eu-west-1");
+    assert_eq!(ids("null"), "web,Team");
+    assert_eq!(ids("data.aws_region.far.name"), "");
+
+    let after =
+        json!({"autoscaling_group_name": "web", "region": "eu-west-1", "tag": [{"key": "Team"}]});
+    let change = |name: &str| json!({"address": name, "name": name, "type": "aws_autoscaling_group_tag", "change": {"actions": ["create"], "after": after}});
+    let far =
+        json!({"type": "aws_autoscaling_group_tag", "name": "far", "expressions": {"region": {}}});
+    let plan = json!({
+        "resource_changes": [change("near"), change("far")],
+        "configuration": {"root_module": {"module_calls": {"web": {"module": {"resources": [far]}}}}},
+    });
+    let tree = Tree::new(&[("main.tf", PROVIDER), ("plan", &plan.to_string())]);
+    assert_eq!(tree.run(&["imports", "--plan", "plan"]).ids(), ["web,Team", "web,Team@eu-west-1"]);
+}

@@ -154,7 +154,7 @@ impl<'c, 'a> Rewriter<'c, 'a> {
             Rc::ptr_eq(&found.instance, &wanted.instance) && found.attribute.as_deref() == arn
         };
         let outputs = inner.declarations("output", "");
-        let twin = outputs.all.iter().find(|candidate| {
+        let twin = outputs.iter().find(|candidate| {
             origins_of(candidate).is_some_and(|found| {
                 !found.is_empty()
                     && found.len() == wanted.len()
@@ -187,7 +187,7 @@ impl<'c, 'a> Rewriter<'c, 'a> {
             return None;
         } else if let Some(alias) = aliases.iter().find(|it| is_beside(it, "name")) {
             format!("{}.target_key_arn", alias.address())
-        } else if let Some(key) = lookups.all.iter().find(|it| is_beside(it, "key_id")) {
+        } else if let Some(key) = lookups.iter().find(|it| is_beside(it, "key_id")) {
             format!("{}.arn", key.address())
         } else {
             format!("data.aws_kms_key.{}.arn", self.add_lookup(expr)?)
@@ -235,7 +235,6 @@ impl<'c, 'a> Rewriter<'c, 'a> {
                 let mut names = aliases.flat_map(|it| scope.instances(it).all.clone());
                 names.any(|alias| is_arn || alias.argument("name").may_equal(&wanted))
                     || calls
-                        .all
                         .iter()
                         .filter_map(|call| call.value("source"))
                         .any(|it| it.text().contains("kms"))

@@ -17,7 +17,7 @@ pub const TRIGGERS: &[&[&str]] = &[&["volume_tags"], &["ec2-instance", "terrafor
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     let references = References::new(context);
-    let instances = context.resources("aws_instance").into_iter();
+    let instances = context.resources_holding("aws_instance", "volume_tags").into_iter();
     let mut findings: Vec<_> =
         instances.filter_map(|instance| check_instance(context, instance, &references)).collect();
     findings.extend(remote::check(context));

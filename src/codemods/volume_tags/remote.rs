@@ -6,8 +6,8 @@ use crate::codemods::{Context, Finding, Site};
 use crate::terraform::{Declaration, Instance, Value};
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
-    let calls = context.module.declarations("module", "");
-    calls.all.iter().filter_map(|call| check_call(context, call)).collect()
+    let calls = context.module.declarations_holding("module", "", &["volume_tags", "ec2-instance"]);
+    calls.into_iter().filter_map(|call| check_call(context, call)).collect()
 }
 
 fn check_call<'a>(context: &Context<'a>, call: &'a Declaration<'a>) -> Option<Finding<'a>> {

@@ -53,10 +53,19 @@ fn check_replaceable(change: &Change) -> io::Result<()> {
         return Err(io::Error::other("it changed after it was read"));
     }
     // A rename needs only the folder's permission, so the file's own is checked here.
-    if current.is_some() && fs::metadata(&change.path)?.permissions().readonly() {
+    if current.is_some() && is_read_only(&change.path)? {
         return Err(io::Error::other("it is read-only"));
     }
     Ok(())
+}
+
+/// The mode alone misses another user's file, and opening alone lets root write anything.
+fn is_read_only(path: &Path) -> io::Result<bool> {
+    match fs::OpenOptions::new().write(true).open(path) {
+        Ok(file) => Ok(file.metadata()?.permissions().readonly()),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(true),
+        Err(error) => Err(error),
+    }
 }
 
 /// A finished copy beside `path`, with its mode and owner.

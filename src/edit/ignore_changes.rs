@@ -6,6 +6,8 @@ use crate::syntax::ast::ExprKind;
 use crate::syntax::lexer::{Kind, Lexer};
 use crate::syntax::{Block, Expr, Item, Span, trivia};
 
+const BLANKS: [char; 2] = [' ', '\t'];
+
 impl<'a> Editor<'a> {
     /// Adds `names` to the resource's `ignore_changes`, under a one-line comment that says why.
     pub fn ignore_changes(
@@ -109,14 +111,18 @@ impl<'a> Editor<'a> {
         };
         let going: Vec<usize> = (0..entries.len()).filter(|&index| goes(index)).collect();
         let text = &list.file.text;
-        let last_kept = (0..entries.len()).rfind(|&index| !goes(index));
-        let removed = match last_kept {
-            _ if going.is_empty() => Vec::new(),
-            Some(last_kept) => going
-                .into_iter()
-                .map(|index| self.remove_entry(list, index, index > last_kept))
-                .collect(),
-            None => {
+        let removed = match going.len() {
+            0 => Vec::new(),
+            count if count < entries.len() => {
+                let are_neighbours = |&left: &usize, &right: &usize| {
+                    let before = text[..entries[right].span.start].trim_end_matches(BLANKS);
+                    comma_after(list, entries[left].span.end)
+                        .is_some_and(|it| it.end == before.len())
+                };
+                let runs = going.chunk_by(are_neighbours);
+                runs.map(|run| self.remove_entries(list, run[0], run[run.len() - 1])).collect()
+            }
+            _ => {
                 let extent = Item::from(attribute).extent();
                 let comments_in = |span: Span| trivia::comments(text, span).len();
                 let is_alone = lifecycle.items().count() == 1
@@ -129,30 +135,42 @@ impl<'a> Editor<'a> {
         comments.map(|comment| comment.of(text)).collect()
     }
 
-    /// Removes one entry of a list that keeps others, and returns what went.
-    fn remove_entry(&mut self, list: Expr<'a>, index: usize, is_at_end: bool) -> Span {
+    /// Removes neighbouring entries, with their commas, from a list that keeps others. Returns what went.
+    fn remove_entries(&mut self, list: Expr<'a>, first: usize, last: usize) -> Span {
         let (text, entries) = (&list.file.text, list.node.children());
-        let entry = entries[index].span;
+        let blanks_before = |offset: usize| text[..offset].trim_end_matches(BLANKS).len();
+        let blanks_after =
+            |offset: usize| text.len() - text[offset..].trim_start_matches(BLANKS).len();
+        let ends_line = |offset: usize| text[blanks_after(offset)..].starts_with(['\r', '\n']);
+
         let previous_end =
-            index.checked_sub(1).map_or(list.span.start + 1, |before| entries[before].span.end);
-        let comma = comma_after(list, entry.end);
-        let end = comma.map_or(entry.end, |comma| comma.end);
-        let line_end =
-            trivia::trailing_comments(text, end).last().map_or(end, |comment| comment.end);
-        if trivia::starts_line(text, entry.start)
-            && text[line_end..trivia::next_line(text, line_end)].trim().is_empty()
-        {
-            let leading = trivia::leading_comments(text, Span::new(previous_end, entry.start));
-            let span = Span::new(leading.first().unwrap_or(&entry).start, line_end);
-            self.remove_lines(list.file, span);
-            return span;
+            first.checked_sub(1).map_or(list.span.start + 1, |before| entries[before].span.end);
+        let mut span = Span::new(entries[first].span.start, entries[last].span.end);
+        let own_comma = comma_after(list, span.end);
+        match (own_comma, comma_after(list, previous_end)) {
+            (Some(comma), _) => span.end = comma.end,
+            (None, Some(comma)) if comma.end == blanks_before(span.start) => {
+                span.start = comma.start;
+            }
+            (None, _) => {}
         }
-        let span = if is_at_end && text[previous_end..entry.start].trim() == "," {
-            Span::new(previous_end, entry.end)
-        } else if text[end..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
-            Span::new(text[..entry.start].trim_end_matches([' ', '\t']).len(), end)
-        } else {
-            Span::new(entry.start, text.len() - text[end..].trim_start_matches([' ', '\t']).len())
+
+        let leading = trivia::leading_comments(text, Span::new(previous_end, span.start));
+        let trailing = trivia::trailing_comments(text, span.end);
+        let whole =
+            Span::new(leading.first().unwrap_or(&span).start, trailing.last().unwrap_or(&span).end);
+        if trivia::starts_line(text, whole.start) && ends_line(whole.end) {
+            self.remove_lines(list.file, whole);
+            return whole;
+        }
+        let (start, end) = (blanks_before(span.start), blanks_after(span.end));
+        let span = match own_comma {
+            _ if trivia::starts_line(text, span.start) => Span::new(span.start, end),
+            Some(_) if text[end..].starts_with(']') && !text[..start].ends_with(',') => {
+                Span::new(start, end)
+            }
+            Some(_) if !ends_line(end) => Span::new(span.start, end),
+            _ => Span::new(start, span.end),
         };
         self.replace_text(list.file, span, "");
         span

@@ -1,8 +1,8 @@
 //! The two rules of `terraform fmt` that an edit can break: indentation and column alignment.
 
 use super::splice::{Splice, join};
-use crate::syntax::Span;
 use crate::syntax::lexer::{Kind, NO_BREAK_SPACE, tokens};
+use crate::syntax::{Span, trivia};
 use std::collections::HashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -68,35 +68,88 @@ pub struct Style<'a> {
 impl Style<'_> {
     /// Lays out `code`, with no line end after it. Heredoc bodies and block comments stay as they are.
     pub fn lay_out(&self, code: &str) -> String {
-        let mut levels: Vec<isize> = Vec::new();
-        let mut laid_out = Vec::new();
-        for line in lines(code.trim_end_matches('\n')) {
-            let mut closed = -line.opened;
-            while let Some(open) = levels.last_mut().filter(|_| closed > 0) {
-                let matched = closed.min(*open);
-                closed -= matched;
-                *open -= matched;
-                levels.pop_if(|open| *open == 0);
+        let code = &hug_parentheses(code.trim_end_matches('\n'));
+        let lines = lines(code);
+        let laid_out = with_depths(&lines).map(|(line, depth)| match line.code.of(code) {
+            "" => String::new(),
+            text => {
+                let indentation = self.indentation.clone() + &self.unit.repeat(depth);
+                indentation.replace(NO_BREAK_SPACE, " ") + text
             }
-            laid_out.push(match line.code.of(code) {
-                "" => String::new(),
-                text => {
-                    let indentation = self.indentation.clone() + &self.unit.repeat(levels.len());
-                    indentation.replace(NO_BREAK_SPACE, " ") + text
-                }
-            });
-            if line.opened > 0 {
-                levels.push(line.opened);
-            }
-        }
-        laid_out.join(self.line_end)
+        });
+        laid_out.collect::<Vec<_>>().join(self.line_end)
     }
 }
 
-/// Aligns `=` and trailing comments in each group of lines that `original` does not have.
+/// The formatter takes `in (` and `if (` for calls, and leaves no space in them.
+fn hug_parentheses(code: &str) -> String {
+    let mut hugged = String::with_capacity(code.len());
+    let (mut copied, mut heredocs, mut keyword_end) = (0, 0, None);
+    for token in tokens(code) {
+        match (token.kind, keyword_end) {
+            (Kind::HeredocOpen, _) => heredocs += 1,
+            (Kind::HeredocClose, _) => heredocs -= 1,
+            (Kind::Open(b'('), Some(end)) if heredocs == 0 => {
+                hugged.push_str(&code[copied..end]);
+                copied = token.span.start;
+            }
+            _ => {}
+        }
+        keyword_end = (token.kind == Kind::Word).then_some(token.span.end);
+    }
+    hugged + &code[copied..]
+}
+
+/// Each line with the number of levels that the formatter indents it by.
+fn with_depths(lines: &[Line]) -> impl Iterator<Item = (&Line, usize)> {
+    let mut levels: Vec<isize> = Vec::new();
+    lines.iter().map(move |line| {
+        let mut closed = -line.opened;
+        while let Some(open) = levels.last_mut().filter(|_| closed > 0) {
+            let matched = closed.min(*open);
+            closed -= matched;
+            *open -= matched;
+            levels.pop_if(|open| *open == 0);
+        }
+        let depth = levels.len();
+        if line.opened > 0 {
+            levels.push(line.opened);
+        }
+        (line, depth)
+    })
+}
+
+/// The splices that would indent every line as the formatter does, with `unit` for a level.
+fn reindent(text: &str, lines: &[Line], unit: &str) -> impl Iterator<Item = Splice> {
+    with_depths(lines).filter_map(move |(line, depth)| {
+        let start = text[..line.code.start].trim_end_matches([' ', '\t']).len();
+        let found = &text[start..line.code.start];
+        let is_right =
+            found.len() == unit.len() * depth && found.trim_start_matches(unit).is_empty();
+        (!is_right && line.code.start < line.code.end)
+            .then(|| Splice::new(Span::new(start, line.code.start), unit.repeat(depth)))
+    })
+}
+
+/// The text's unit of indentation, if every line is indented as the formatter would with it.
+fn regular_unit<'a>(text: &'a str, lines: &[Line]) -> Option<&'a str> {
+    let indented = with_depths(lines).find(|(line, depth)| *depth == 1 && line.code.end > 0);
+    let unit = indented.map_or("  ", |(line, _)| trivia::indentation(text, line.code.start));
+    (!unit.is_empty() && reindent(text, lines, unit).next().is_none()).then_some(unit)
+}
+
+/// Keeps regular indentation regular, and aligns `=` and trailing comments in each group of lines
+/// that `original` does not have.
 pub fn realign(original: &str, mut edited: String) -> Option<String> {
     let old_lines = lines(original);
     let mut new_lines = lines(&edited);
+    if let Some(unit) = regular_unit(original, &old_lines) {
+        let splices: Vec<Splice> = reindent(&edited, &new_lines, unit).collect();
+        if !splices.is_empty() {
+            edited = join(&edited, &splices)?.0;
+            new_lines = lines(&edited);
+        }
+    }
     let columns: [fn(&Line) -> Option<Span>; 2] =
         [|line| line.before_equals, |line| line.before_comment];
     for column in columns {
@@ -125,7 +178,7 @@ fn texts<'a>(text: &'a str, group: &[Line]) -> Vec<&'a str> {
 fn align(text: &str, group: &[Line], column: fn(&Line) -> Option<Span>) -> Vec<Splice> {
     // The formatter counts the indentation too, and it can differ within a group.
     let width = |line: &Line, gap: Span| {
-        let start = crate::syntax::trivia::line_start(text, line.code.start);
+        let start = trivia::line_start(text, line.code.start);
         text[start..gap.start].graphemes(true).count()
     };
     let cells: Vec<(Span, usize)> =

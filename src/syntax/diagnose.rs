@@ -8,11 +8,13 @@ pub fn explain(text: &str, error: SyntaxError) -> SyntaxError {
     }
     let line_start = text[..error.offset].rfind('\n').map_or(0, |at| at + 1);
     let line = text[line_start..].lines().next().unwrap_or_default();
-    let curly = line.find(['“', '”', '‘', '’']);
-    if let Some(at) = curly.filter(|at| line_start + at >= error.offset) {
+    let rest_of_line = text[error.offset..].lines().next().unwrap_or_default();
+    // A string that a curly quote was meant to close is reported where it opens.
+    let is_the_cause = |at: &usize| *at == 0 || error.message.contains("never closed");
+    if let Some(at) = rest_of_line.find(['“', '”', '‘', '’']).filter(is_the_cause) {
         let message =
             "this is a curly quote, as pasted from a web page; Terraform needs a straight one (\")";
-        return SyntaxError::new(line_start + at, message);
+        return SyntaxError::new(error.offset + at, message);
     }
     let cause = match text[error.offset..].chars().next() {
         Some('\'') => "Terraform strings take double quotes, not single ones",

@@ -255,7 +255,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> + '_ {
 }
 
 pub fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '-' | '\u{300}'..='\u{36f}')
+    character == '-' || unicode_ident::is_xid_continue(character)
 }
 
 /// The length of the first line, without its line end.

@@ -31,6 +31,10 @@ fn parse_masked(text: &str, span: Span, masked: &str) -> Result<Body, SyntaxErro
             message if message.contains("redefined") || message.contains("unique") => {
                 SyntaxError::new(offset, "this argument is set twice")
             }
+            message if message.contains("128") => SyntaxError::new(
+                offset,
+                "this expression chains more operators than the limit of 128",
+            ),
             message if message.contains("nest") || message.contains("depth") => too_deep(offset),
             _ => unexpected(text, offset),
         }

@@ -50,7 +50,10 @@ pub(super) fn unescape(raw: &str) -> Option<String> {
     let mut value = String::with_capacity(raw.len());
     let mut rest = raw.as_str();
     while let Some((plain, escape)) = rest.split_once('\\') {
-        let code = |end: usize| char::from_u32(u32::from_str_radix(escape.get(1..end)?, 16).ok()?);
+        let code = |end: usize| {
+            let digits = escape.get(1..end).filter(|digits| !digits.starts_with('+'))?;
+            char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+        };
         let (character, length) = match escape.chars().next()? {
             'n' => ('\n', 1),
             'r' => ('\r', 1),

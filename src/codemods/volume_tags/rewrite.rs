@@ -190,7 +190,7 @@ fn for_each_when_empty<'a>(
         return None;
     }
     if let [only] = collections.as_slice()
-        && let ExprKind::Conditional(parts) = &only.node.kind
+        && let ExprKind::Conditional(parts) = &only.node.unwrapped().kind
         && let [ExprKind::Tuple(yes), ExprKind::Tuple(no)] = [&parts[1].kind, &parts[2].kind]
         && yes.is_empty() != no.is_empty()
     {

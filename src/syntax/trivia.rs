@@ -63,6 +63,13 @@ pub fn trailing_comments(text: &str, offset: usize) -> Vec<Span> {
     comments.map(|token| token.span).collect()
 }
 
+/// Where the code after `offset` starts, past any comments and line ends.
+pub fn next_code(text: &str, offset: usize) -> usize {
+    let mut tokens = Lexer::over(text, Span::new(offset, text.len())).map_while(Result::ok);
+    let code = tokens.find(|token| !matches!(token.kind, Kind::Comment | Kind::Newline));
+    code.map_or(offset, |token| token.span.start)
+}
+
 /// The tokens of `code` that carry meaning.
 pub fn significant(code: &str) -> impl Iterator<Item = &str> {
     let matters =

@@ -155,7 +155,7 @@ fn guard<'a>(item: Item<'a>, condition: &str, fix: &mut Fix<'a>) {
         }
     };
     let Some((nested, for_each)) = Nested::new(block).zip(block.attribute("for_each")) else {
-        let braces = Span::new(block.open, block.span.end).of(&block.file.text);
+        let braces = Span::new(block.node.kind.end, block.span.end).of(&block.file.text).trim();
         let name = quote(block.kind());
         return fix.edits.replace(
             block,

@@ -2,7 +2,7 @@
 
 use crate::codemods::{Context, Fix};
 use crate::syntax::ast::{self, ExprKind, Step, StepKind};
-use crate::syntax::{Block, Expr, Item, Span};
+use crate::syntax::{Block, Expr, Item, Span, trivia};
 use crate::terraform::{Declaration, Env, Nested, Scope};
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
@@ -109,10 +109,8 @@ fn scan<'a>(
             _ => None,
         };
         let is_legacy_splat = at > 0 && matches!(steps[at - 1].kind, StepKind::AttributeSplat);
-        let span = Span::new(
-            at.checked_sub(1).map_or(root.span.end, |before| steps[before].end),
-            steps[at].end,
-        );
+        let previous_end = at.checked_sub(1).map_or(root.span.end, |before| steps[before].end);
+        let span = Span::new(trivia::next_code(&block.file.text, previous_end), steps[at].end);
         match name {
             Some(name) => direct.push((
                 name,

@@ -1,0 +1,210 @@
+//! Writing under real trouble: permissions, a full disk, another writer, a kill and a closed pipe.
+
+use crate::support::{AFTER, BEFORE, BINARY, CODEMODS, Run, Tree};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+const NOBODY: u32 = 65534;
+
+/// `text` for another resource, in a file of 40 kB.
+fn large(text: &str) -> String {
+    text.replace("web", "api") + &"# padding\n".repeat(4_000)
+}
+
+/// Module `both` has two files to change, the later one large. Module `other` has one.
+fn two_modules() -> Tree {
+    Tree::new()
+        .with("both/a.tf", BEFORE)
+        .with("both/b.tf", large(BEFORE))
+        .with("other/main.tf", BEFORE)
+}
+
+#[track_caller]
+fn assert_only_other_is_written(tree: &Tree) {
+    assert!(
+        tree.files() == two_modules().with("other/main.tf", AFTER).files(),
+        "{:?}",
+        tree.files().keys()
+    );
+}
+
+fn set_mode(tree: &Tree, name: &str, mode: u32) {
+    fs::set_permissions(tree.path(name), Permissions::from_mode(mode)).unwrap();
+}
+
+/// Runs `script` in a shell where `"$@"` is the command that fixes everything.
+fn fix_through(shell: &mut Command, script: &str) -> Run {
+    Run::of(shell.args(["-c", script, "sh", BINARY, "--only", CODEMODS, "--all", "--write"]))
+}
+
+#[test]
+fn the_mode_and_owner_stay() {
+    for mode in [0o600, 0o664, 0o755] {
+        let tree = Tree::new().with("main.tf", BEFORE);
+        // Only root can give the file away. For anyone else it stays their own.
+        let _ = chown(tree.path("main.tf"), Some(NOBODY), Some(NOBODY));
+        set_mode(&tree, "main.tf", mode);
+        let identity = || {
+            fs::metadata(tree.path("main.tf")).map(|it| (it.mode(), it.uid(), it.gid())).unwrap()
+        };
+        let before = identity();
+        tree.fix().succeeds();
+        assert_eq!((tree.read("main.tf").as_str(), identity()), (AFTER, before));
+    }
+}
+
+#[test]
+fn a_read_only_file_holds_back_its_module() {
+    let tree = two_modules();
+    set_mode(&tree, "both/b.tf", 0o444);
+    tree.fix().fails().says("both/b.tf").says("read-only");
+    assert_only_other_is_written(&tree);
+}
+
+#[test]
+fn what_only_others_may_write_holds_back_its_module() {
+    // Root may write anything, so it runs a copy that another user can reach as that user.
+    let tools = Tree::new();
+    set_mode(&tools, ".", 0o755);
+    Run::of(tools.command("cp").args([BINARY, "tfsettle"])).succeeds();
+    for (name, mode, cause) in
+        [("both/b.tf", 0o466, "read-only"), ("both", 0o577, "Permission denied")]
+    {
+        let tree = two_modules();
+        let mut command = tree.command(tools.path("tfsettle").to_str().unwrap());
+        let mut entries = walkdir::WalkDir::new(tree.path(".")).into_iter();
+        if entries.all(|entry| chown(entry.unwrap().path(), Some(NOBODY), None).is_ok()) {
+            command.uid(NOBODY);
+        }
+        set_mode(&tree, name, mode);
+        let run = Run::of(command.args(["--only", CODEMODS, "--all", "--write"]));
+        set_mode(&tree, name, 0o755);
+        run.fails().says(name).says(cause);
+        assert_only_other_is_written(&tree);
+    }
+}
+
+#[test]
+fn a_full_disk_holds_back_the_module() {
+    let tree = two_modules();
+    let mut in_namespace = tree.command("unshare");
+    in_namespace.args(["--mount", "--map-root-user", "sh"]);
+    let disk = Tree::new();
+    let mount = format!("mount -t tmpfs -o size=72k tmpfs '{}'", disk.path(".").display());
+    let probe =
+        Command::new("unshare").args(["--mount", "--map-root-user", "sh", "-c", &mount]).output();
+    if probe.is_ok_and(|output| output.status.success()) {
+        let enter = format!("{mount} && cp -R . '{0}' && cd '{0}'", disk.path(".").display());
+        let script = format!("{enter} && \"$@\"; status=$?; cp -R . \"$OLDPWD\"; exit $status");
+        fix_through(&mut in_namespace, &script).fails().says("both/b.tf").says("No space left");
+        assert_only_other_is_written(&tree);
+    }
+
+    // A limit on file size fails the same write, and needs no privilege.
+    let tree = two_modules();
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$@\"";
+    fix_through(&mut tree.command("sh"), script).fails().says("both/b.tf").says("File too large");
+    assert_only_other_is_written(&tree);
+}
+
+#[test]
+fn a_kill_in_the_middle_of_a_file_damages_nothing() {
+    let tree = two_modules();
+    let killed = fix_through(&mut tree.command("sh"), "ulimit -c 0; ulimit -f 8; exec \"$@\"");
+    assert_eq!(killed.status, None);
+    assert!(tree.files().len() > 3, "the half-written copy should be lying there");
+    assert!(tree.read("both/a.tf") == BEFORE && tree.read("both/b.tf") == large(BEFORE));
+
+    tree.fix().succeeds();
+    let finished = two_modules().with("both/a.tf", AFTER).with("both/b.tf", large(AFTER));
+    assert!(tree.files() == finished.with("other/main.tf", AFTER).files());
+}
+
+const MODULES: usize = 100;
+
+fn many_modules(text: &str) -> Tree {
+    let add = |tree: Tree, index| {
+        tree.with(&format!("{index:03}/a.tf"), text)
+            .with(&format!("{index:03}/b.tf"), text.replace("web", "api"))
+    };
+    (0..MODULES).fold(Tree::new(), add)
+}
+
+fn signal(child: &Child, name: &str) {
+    Run::of(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())])).succeeds();
+}
+
+/// A run that is paused after it wrote the first module, and before it started on the last.
+fn paused_while_writing() -> (Tree, Child) {
+    for _ in 0..50 {
+        let tree = many_modules(BEFORE);
+        let mut command = tree.tfsettle(&["--all", "--write"]);
+        command.env("RAYON_NUM_THREADS", "1").stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        // The shell's own `read` and `kill` are quick, as they start no process.
+        let watch = "until { read -r _; read -r line; } < 000/a.tf; [ \"$line\" = \"$1\" ]; do \
+                     kill -0 $0 && [ $((tries += 1)) -lt 10000000 ] || exit; done; kill -STOP $0";
+        let first_change = AFTER.lines().nth(1).unwrap().trim();
+        Run::of(tree.command("sh").args(["-c", watch, &child.id().to_string(), first_change]))
+            .succeeds();
+        let last = format!("{:03}", MODULES - 1);
+        if fs::read_dir(tree.path(&last)).unwrap().count() == 2
+            && tree.read(&format!("{last}/a.tf")) == BEFORE
+        {
+            return (tree, child);
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    panic!("no run could be paused in time");
+}
+
+#[test]
+fn a_kill_between_files_leaves_each_whole_and_a_second_run_finishes() {
+    let (tree, mut child) = paused_while_writing();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let (old, new, found) =
+        (many_modules(BEFORE).files(), many_modules(AFTER).files(), tree.files());
+    assert!(old.keys().all(|name| found[name] == old[name] || found[name] == new[name]));
+    assert!(found != old && found != new);
+    tree.fix().succeeds();
+    assert!(tree.files() == new);
+}
+
+#[test]
+fn a_file_that_changed_after_it_was_read_holds_back_its_module() {
+    let (tree, child) = paused_while_writing();
+    let [sibling, edited] = ["a", "b"].map(|name| format!("{:03}/{name}.tf", MODULES - 1));
+    let by_hand = BEFORE.replace("web", "new");
+    tree.write(&edited, &by_hand);
+    signal(&child, "CONT");
+    Run::from(child.wait_with_output().unwrap())
+        .fails()
+        .says(&edited)
+        .says("changed after it was read");
+    assert!(
+        tree.files() == many_modules(AFTER).with(&sibling, BEFORE).with(&edited, by_hand).files()
+    );
+}
+
+fn closed_pipe() -> std::io::PipeWriter {
+    let (_, mut writer) = std::io::pipe().unwrap();
+    // A process that another test is starting may hold the reading end for a moment.
+    while std::io::Write::write(&mut writer, b" ").is_ok() {}
+    writer
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let tree = Tree::new().with("main.tf", BEFORE);
+    for arguments in [&["--all"][..], &["list"], &["explain", "volume-tags"], &["--help"]] {
+        let run = Run::of(tree.command(BINARY).args(arguments).stdout(closed_pipe())).succeeds();
+        assert_eq!(run.stderr, "", "{arguments:?}");
+    }
+    Run::of(tree.tfsettle(&["--all", "--write"]).stdout(closed_pipe()).stderr(closed_pipe()))
+        .succeeds();
+    assert_eq!(tree.read("main.tf"), AFTER);
+}

@@ -78,5 +78,5 @@ fn the_other_names_of_a_hard_link_keep_the_old_text() {
     let tree = Tree::new().with("a/main.tf", BEFORE).with("b/other.tf", "");
     fs::hard_link(tree.path("a/main.tf"), tree.path("b/main.tf")).unwrap();
     tree.run(&["--all", "--write", "a"]).succeeds();
-    assert_eq!([tree.read("a/main.tf"), tree.read("b/main.tf")], [AFTER, ATTACHMENT, BEFORE]);
+    assert_eq!([tree.read("a/main.tf"), tree.read("b/main.tf")], [AFTER, BEFORE]);
 }

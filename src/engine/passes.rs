@@ -9,7 +9,7 @@ use crate::settings::Activation;
 use crate::syntax::{File, Span, trivia};
 use crate::terraform::source::Source;
 use crate::terraform::{Arenas, Problem, Session};
-use crate::{discover, imports};
+use crate::{discover, imports, write};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -42,8 +42,7 @@ struct Round {
 #[derive(Default)]
 struct History {
     group_tags: BTreeSet<String>,
-    /// The files that hold a rewritten resource, as opposed to a mere reference to one.
-    primary_files: BTreeSet<PathBuf>,
+    write_order: write::Order,
 }
 
 impl Engine<'_> {
@@ -117,7 +116,8 @@ impl Engine<'_> {
                 };
                 if round.accept(resource.address(), &fix) {
                     ledger.mark_rewritten(&identity, &fix);
-                    history.primary_files.insert(site.file.path.clone());
+                    let edited = fix.edits.splices().iter().map(|(file, _)| file.path.as_path());
+                    history.write_order.put_after(&site.file.path, edited);
                     history.group_tags.extend(fix.group_tags);
                     outcome.imports.extend(
                         fix.reimports
@@ -214,7 +214,6 @@ impl Engine<'_> {
         Ok(source)
     }
 
-    /// References go first: after a kill, the unchanged resource makes a second run finish the job.
     fn changes(&self, original: &Source, edited: &Source, history: &History) -> Vec<Change> {
         let mut pairs: Vec<_> = original
             .files
@@ -222,7 +221,8 @@ impl Engine<'_> {
             .zip(&edited.files)
             .filter(|(old, new)| !Arc::ptr_eq(old, new))
             .collect();
-        pairs.sort_by_key(|(old, _)| history.primary_files.contains(&old.path));
+        let order = history.write_order.files();
+        pairs.sort_by_key(|(old, _)| order.iter().position(|path| *path == old.path));
         let change = |(old, new): (&Arc<File>, &Arc<File>)| {
             let path = old.path.canonicalize().unwrap_or_else(|_| old.path.clone());
             Change {

@@ -208,3 +208,11 @@ fn a_closed_pipe_ends_the_run_quietly() {
         .succeeds();
     assert_eq!(tree.read("main.tf"), AFTER);
 }
+
+#[test]
+fn a_second_run_finishes_a_fix_whose_references_were_written() {
+    let output = "output \"tags\" {\n  value = aws_instance.web.root_block_device[0].tags\n}\n";
+    let tree = Tree::new().with("main.tf", BEFORE).with("outputs.tf", output);
+    tree.fix().succeeds();
+    assert_eq!([tree.read("main.tf"), tree.read("outputs.tf")], [AFTER, output]);
+}

@@ -1,6 +1,9 @@
 //! Writes a group of files so that each is wholly old or wholly new, and all change or none do.
 
+mod order;
+
 use crate::report::Change;
+pub use order::Order;
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};

@@ -389,7 +389,8 @@ fn as_lookup(expr: Expr<'_>) -> Option<(Expr<'_>, &str, Option<Expr<'_>>)> {
     let ExprKind::Call(call) = &expr.node.unwrapped().kind else { return None };
     let [object, name, default @ ..] = call.arguments.as_slice() else { return None };
     let name = name.as_string().filter(|name| matches!(*name, "tags" | "device_name"))?;
-    (call.name == "lookup" && is_plain(expr.child(object)) && !expr.text().contains(['\n', '#']))
+    let is_bare = !expr.text().contains(['\n', '#']) && !expr.text().contains("/*");
+    (call.name == "lookup" && is_plain(expr.child(object)) && is_bare)
         .then(|| (expr.child(object), name, default.first().map(|it| expr.child(it))))
 }
 

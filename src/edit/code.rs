@@ -143,19 +143,24 @@ pub fn call(function: &str, arguments: &[&Code]) -> Code {
     })
 }
 
-/// `code` between the comments that belong to `item`.
+/// `code` between the comments that belong to `item`. Those around an attribute's `=` go on top,
+/// unless `code` has them.
 pub fn with_comments(item: Item<'_>, code: &str) -> String {
     let (text, span, extent) = (&item.file().text, item.span(), item.extent());
-    format!("{}{code}{}", &text[extent.start..span.start], &text[span.end..extent.end])
+    let inner = item.as_attribute().into_iter().flat_map(comments_before_value);
+    let on_top: String = inner.filter(|it| !code.contains(it)).flat_map(|it| [it, "\n"]).collect();
+    format!("{on_top}{}{code}{}", &text[extent.start..span.start], &text[span.end..extent.end])
+}
+
+fn comments_before_value(attribute: Attribute<'_>) -> impl Iterator<Item = &str> {
+    let text = &attribute.file.text;
+    let gap = Span::new(attribute.node.name.end, attribute.node.value.span.start);
+    trivia::comments(text, gap).into_iter().map(|comment| comment.of(text))
 }
 
 /// `name = value`, with the comments that `attribute` has between its name and its value.
 pub fn assignment(attribute: Attribute<'_>, name: &str, value: &Code) -> String {
-    let text = &attribute.file.text;
-    let comments =
-        trivia::comments(text, Span::new(attribute.node.name.end, attribute.node.value.span.start));
-    let comments: String =
-        comments.iter().map(|comment| format!("{} ", comment.of(text))).collect();
+    let comments: String = comments_before_value(attribute).flat_map(|it| [it, " "]).collect();
     format!("{name} = {comments}{}", value.value())
 }
 

@@ -1,7 +1,7 @@
 //! Comments, `ignore_changes` lists and one-line blocks. Where `terraform fmt` leaves the text
 //! before a fix alone, it leaves the expected text alone too.
 
-use crate::support::{assert_fix, fixed};
+use crate::support::{BINARY, Run, Tree, assert_fix, fixed};
 
 fn instance(body: &str) -> String {
     format!("resource \"aws_instance\" \"web\" {{\n{body}}}\n")
@@ -166,4 +166,27 @@ fn a_comment_inside_an_updated_reference_stays() {
     };
     let result = fixed(&(instance("  volume_tags = var.tags\n") + &output(".volume_tags")));
     assert!(result.ends_with(&output(".root_block_device[0].tags")), "{result}");
+}
+
+#[test]
+fn comments_stay_when_code_is_rebuilt_around_them() {
+    let policy = r#"resource "aws_autoscaling_policy" "cpu" {
+  policy_type        = var.type
+  scaling_adjustment = 1
+  target_tracking_configuration /* why */ {}
+}
+"#;
+    let device = r#"  volume_tags = var.tags
+  ebs_block_device {
+    device_name = "/dev/sdf"
+    tags        = lookup(var.disk, "tags", /* why */ {})
+  }
+"#;
+    for before in [policy, &instance(device)] {
+        let after = fixed(before);
+        assert!(after != before && after.contains("/* why */"), "{after}");
+    }
+    let tree = Tree::new().with("main.tf", group("  tags = /* why */ var.tags\n"));
+    Run::of(tree.command(BINARY).args(["--only", "asg-legacy-tags", "--write"])).succeeds();
+    assert!(tree.read("main.tf").contains("  /* why */\n  dynamic \"tag\" {\n"));
 }

@@ -141,7 +141,7 @@ impl<'a> Comments<'a> {
     /// Above and beside `code`, as they were.
     fn around(this: Option<Self>, code: &str) -> String {
         this.map_or(code.to_owned(), |it| {
-            it.lines(it.before_value()) + &code::with_comments(it.attribute.into(), code)
+            it.lines([]) + &code::with_comments(it.attribute.into(), code)
         })
     }
 

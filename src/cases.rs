@@ -4,8 +4,9 @@
 //! optional `case.hcl`.
 
 use crate::codemods::Options;
+use crate::rules::fields::{self, Fields};
 use crate::settings::Settings;
-use crate::syntax::{Expr, File, Item, Span, trivia};
+use crate::syntax::{File, Span, trivia};
 use crate::{engine, rules};
 use std::collections::BTreeMap;
 use std::fs;
@@ -68,6 +69,9 @@ fn read_tree(dir: &Path) -> Result<Tree, String> {
 
 impl Case {
     fn read(dir: &Path) -> Result<Self, String> {
+        if !dir.join("before").is_dir() {
+            return Err(format!("{} has no `before` folder", dir.display()));
+        }
         let before = read_tree(&dir.join("before"))?;
         let after = if dir.join("after").exists() {
             read_tree(&dir.join("after"))?
@@ -77,30 +81,14 @@ impl Case {
         let mut case = Self { before, after, ..Self::default() };
         let path = dir.join("case.hcl");
         let file = if path.exists() { File::read(&path) } else { File::new(&path, String::new()) };
-        let located = |offset: usize, message: &str| {
-            format!("{}:{}: {message}", path.display(), file.position(offset).line)
-        };
-        let texts = |list: Expr<'_>| {
-            list.node.children().iter().filter_map(|it| it.as_string().map(str::to_owned)).collect()
-        };
-        for item in file.items().map_err(|error| located(error.offset, &error.message))? {
-            let flag = item.as_attribute().is_some_and(|it| it.value().text() == "true");
-            match (item.name(), item) {
-                ("all", _) => case.options.all = flag,
-                ("keep_inline_tags", _) => case.options.keep_inline_tags = flag,
-                ("drops_comments", _) => case.drops_comments = flag,
-                ("with", Item::Attribute(list)) => case.with = texts(list.value()),
-                ("findings", Item::Attribute(list)) => case.findings = Some(texts(list.value())),
-                (name, _) => {
-                    return Err(located(
-                        item.span().start,
-                        &format!(
-                            "`{name}` is not one of all, keep_inline_tags, with, findings and drops_comments"
-                        ),
-                    ));
-                }
-            }
-        }
+        let fields = Fields::of_file(&file, "a case file")?;
+        fields
+            .allow_only(&["all", "keep_inline_tags", "with", "findings", "drops_comments"], &[])?;
+        let flag = |name: &str| fields.get(name).map_or(Ok(false), fields::flag);
+        case.options = Options { all: flag("all")?, keep_inline_tags: flag("keep_inline_tags")? };
+        case.drops_comments = flag("drops_comments")?;
+        case.with = fields.get("with").map(fields::lines).transpose()?.unwrap_or_default();
+        case.findings = fields.get("findings").map(fields::lines).transpose()?;
         Ok(case)
     }
 

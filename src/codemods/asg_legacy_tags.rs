@@ -3,9 +3,9 @@
 use super::groups::GROUP;
 use super::{Context, Finding, Fix, Site, readers};
 use crate::edit::code::{self, Code};
-use crate::syntax::ast::ExprKind;
 use crate::syntax::{Attribute, Expr, Span, trivia};
 use crate::terraform::{Declaration, Value};
+use ast::{self, ExprKind};
 
 pub const TRIGGERS: &[&[&str]] = &[&[GROUP, "tags"]];
 
@@ -135,7 +135,7 @@ fn static_blocks(list: Expr<'_>) -> Option<String> {
 fn dynamic_block<'a>(context: &Context<'a>, list: Expr<'a>, values: &[Value<'a>]) -> String {
     let mut for_each = Code::of(list);
     // Terraform 0.11 spelled a list as `["${list}"]`, and flattened it.
-    let is_written_list = |entry: &crate::syntax::ast::Expr| {
+    let is_written_list = |entry: &ast::Expr| {
         matches!(entry.kind, ExprKind::Wrapped(_))
             && !values.iter().flat_map(Value::entries).all(|it| it.value.is_map())
     };
@@ -148,10 +148,7 @@ fn dynamic_block<'a>(context: &Context<'a>, list: Expr<'a>, values: &[Value<'a>]
     {
         for_each = code::call("flatten", &[&for_each]);
     }
-    let variable = context.module.through_locals(list).node.as_member_of("var");
-    let default =
-        variable.and_then(|it| context.module.declaration("variable", "", it)?.value("default"));
-    if values.iter().any(Value::is_null) || default.is_some_and(|it| it.text() == "null") {
+    if values.iter().any(Value::is_null) || context.module.defaults_to_null(list) {
         for_each = code::call("coalesce", &[&for_each, &Code::term("[]")]);
     }
     let content = FIELDS.map(|field| format!("{field} = tag.value.{field}")).join("\n");

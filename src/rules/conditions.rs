@@ -64,7 +64,19 @@ impl<'a> Place<'a> {
             each.min().unwrap_or(Verdict::No)
         };
         let of_blocks = self.nested(name).iter().map(of_block).min();
-        of_blocks.unwrap_or_else(|| Verdict::of(!self.value(env, name).is_null()))
+        of_blocks.unwrap_or_else(|| match self.value(env, name) {
+            value if value.is_null() => Verdict::No,
+            value if value.alternatives().iter().any(Value::is_null) => Verdict::Likely,
+            value if !value.is_known() && self.is_optional_input(env, name) => Verdict::Likely,
+            _ => Verdict::Yes,
+        })
+    }
+
+    /// Whether the argument is a variable that no caller in sight sets, and whose default is null.
+    fn is_optional_input(&self, env: &Env<'a>, name: &str) -> bool {
+        let attribute = self.items(name).first().and_then(|item| item.as_attribute());
+        env.scope.call().is_none()
+            && attribute.is_some_and(|it| env.scope.module.defaults_to_null(it.value()))
     }
 }
 
@@ -91,8 +103,16 @@ pub fn judge<'a>(
             Verdict::Likely | Verdict::Unknown => Verdict::Likely,
             Verdict::No | Verdict::Unset => Verdict::Yes,
         });
+        let requirements = rule.when.iter().map(|condition| match (condition, holds(condition)) {
+            // If it turns out to be absent, changing it does no harm.
+            (
+                Condition::Argument { name, test: Test::Present },
+                Verdict::Likely | Verdict::Unknown,
+            ) if rule.changes_only(name) => Verdict::Yes,
+            (_, verdict) => verdict,
+        });
         let mut verdict = Verdict::Yes;
-        for next in rule.when.iter().map(holds).chain(exceptions) {
+        for next in requirements.chain(exceptions) {
             if next >= Verdict::No {
                 return if is_untouched(rule, place, env) { Verdict::Unset } else { Verdict::No };
             }

@@ -1,4 +1,4 @@
-//! Reads the settings of one block of a rule file, with an error that has the line of any mistake.
+//! Reads the settings of a rule or case file. An error has the line of the mistake.
 
 use crate::settings::nearest;
 use crate::syntax::ast::ExprKind;
@@ -21,9 +21,9 @@ pub fn error_in(expr: Expr<'_>, message: &str) -> String {
 }
 
 impl<'a> Fields<'a> {
-    pub fn of_file(file: &'a File) -> Result<Self, String> {
+    pub fn of_file(file: &'a File, title: &str) -> Result<Self, String> {
         let items = file.items().map_err(|error| error_at(file, error.offset, &error.message))?;
-        Ok(Self { file, start: 0, title: "a rule file".to_owned(), items })
+        Ok(Self { file, start: 0, title: title.to_owned(), items })
     }
 
     pub fn of_block(block: Block<'a>, settings: &[&str], blocks: &[&str]) -> Result<Self, String> {
@@ -107,6 +107,13 @@ pub fn line(expr: Expr<'_>) -> Result<String, String> {
             Err(error_in(expr, "this text must be one line, without control characters"))
         }
         Some(text) => Ok(text.to_owned()),
+    }
+}
+
+pub fn lines(expr: Expr<'_>) -> Result<Vec<String>, String> {
+    match &expr.node.kind {
+        ExprKind::Tuple(items) => items.iter().map(|item| line(expr.child(item))).collect(),
+        _ => Err(error_in(expr, "expected a list of strings")),
     }
 }
 

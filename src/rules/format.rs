@@ -61,6 +61,13 @@ impl Rule {
         self.actions.iter().all(|action| matches!(action.change, Change::Ignore { .. }))
     }
 
+    /// Whether the actions do nothing where `argument` is absent.
+    pub fn changes_only(&self, argument: &str) -> bool {
+        let is_on_it =
+            |it: &Action| it.argument == argument && !matches!(it.change, Change::Set { .. });
+        self.actions.iter().all(is_on_it)
+    }
+
     /// The arguments that have to be written for the rule to fire.
     pub fn required_arguments(&self) -> impl Iterator<Item = &String> {
         self.when.iter().filter_map(|condition| match condition {

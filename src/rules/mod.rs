@@ -3,7 +3,7 @@
 mod actions;
 mod check;
 mod conditions;
-mod fields;
+pub mod fields;
 mod format;
 mod parse;
 

@@ -12,7 +12,7 @@ const META_ARGUMENTS: [&str; 6] =
     ["count", "for_each", "provider", "depends_on", "lifecycle", "dynamic"];
 
 pub fn rule_file(file: &File) -> Result<RuleFile, String> {
-    let fields = Fields::of_file(file)?;
+    let fields = Fields::of_file(file, "a rule file")?;
     // First, as a later version may have settings that this one would call mistakes.
     let version = fields
         .get("version")

@@ -28,6 +28,7 @@ const NESTED_BLOCKS: &[&str] = &[
     "route",
     "step_adjustment",
     "step_scaling_policy_configuration",
+    "suspended_state",
     "tag",
     "target_tracking_configuration",
     "target_tracking_scaling_policy_configuration",

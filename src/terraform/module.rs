@@ -213,6 +213,14 @@ impl<'a> Module<'a> {
         std::iter::successors(Some(expr), next).take(32).last().unwrap_or(expr).unwrapped()
     }
 
+    /// Whether `expr` names a variable whose default is null.
+    pub fn defaults_to_null(&self, expr: Expr<'a>) -> bool {
+        let variable = self.through_locals(expr).node.as_member_of("var");
+        let default =
+            variable.and_then(|it| self.declaration("variable", "", it)?.value("default"));
+        default.is_some_and(|it| it.text() == "null")
+    }
+
     /// The `terraform` blocks.
     pub fn settings(&self) -> &[Block<'a>] {
         self.settings.get_or_init(|| self.blocks("terraform"))

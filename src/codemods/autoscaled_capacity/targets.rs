@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 const TARGET: &str = "aws_appautoscaling_target";
+const SCHEDULE: &str = "aws_appautoscaling_scheduled_action";
 
 /// How a target points at a resource.
 #[derive(PartialEq, Eq, Hash)]
@@ -44,15 +45,31 @@ impl<'a> Targets<'a> {
         }
         let is_scaling = |target: &&Rc<Instance<'a>>| {
             let dimensions = target.argument("scalable_dimension").alternatives();
-            let is_pinned = ["min_capacity", "max_capacity"]
-                .iter()
-                .all(|bound| target.argument(bound).same_as(&resource.argument(argument)));
-            !is_pinned && dimensions.iter().any(|it| it.as_text().as_deref() == Some(dimension))
+            dimensions.iter().any(|it| it.as_text().as_deref() == Some(dimension))
+                && can_move(target, &resource.argument(argument))
         };
         let pointers = pointers_to(resource);
         let targets = pointers.iter().filter_map(|pointer| index.get(pointer)).flatten();
         targets.filter(is_scaling).map(|target| target.declaration).collect()
     }
+}
+
+/// Whether `target` can take the capacity away from `configured`.
+fn can_move<'a>(target: &Instance<'a>, configured: &Value<'a>) -> bool {
+    let is_suspended = |activity: &str| {
+        let flags = target.arguments_at(&format!("suspended_state.{activity}_suspended"));
+        flags.iter().any(|flag| flag.as_bool() == Some(true))
+    };
+    let (min, max) = (target.argument("min_capacity"), target.argument("max_capacity"));
+    let is_out_of_bounds = configured.as_number().is_some_and(|capacity| {
+        min.as_number().is_some_and(|min| capacity < min)
+            || max.as_number().is_some_and(|max| capacity > max)
+    });
+    let is_held = min.same_as(&max)
+        || (is_suspended("dynamic_scaling_in") && is_suspended("dynamic_scaling_out"));
+    // A scheduled action moves the bounds themselves.
+    let is_scheduled = || !target.referrers(SCHEDULE, "resource_id").is_empty();
+    !is_held || is_out_of_bounds || (!is_suspended("scheduled_scaling") && is_scheduled())
 }
 
 fn index<'a>(top: &'a Scope<'a>) -> Index<'a> {

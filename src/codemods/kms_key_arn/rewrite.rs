@@ -126,7 +126,7 @@ impl<'c, 'a> Rewriter<'c, 'a> {
             return None;
         };
         let arn = match keys::attributes(holder) {
-            Some((arn, _)) => arn,
+            Some((arn, others)) => others.contains(&name(at)?).then_some(arn)?,
             None => self.arn_output(holder, name(at)?)?,
         };
         if holder.type_name() == ALIAS {

@@ -1,0 +1,1 @@
+findings = ["drift aws_ecs_service.scheduled"]

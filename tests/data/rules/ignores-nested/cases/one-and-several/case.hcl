@@ -1,0 +1,1 @@
+findings = ["drift acme_box.one", "manual acme_box.several"]

@@ -1,0 +1,3 @@
+all = true
+
+findings = ["latent acme_box.a"]

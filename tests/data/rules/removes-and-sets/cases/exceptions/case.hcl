@@ -1,0 +1,5 @@
+findings = [
+  "manual acme_box.perhaps_hosted",
+  "manual acme_box.some_shared",
+  "drift acme_box.suppressed",
+]

@@ -1,0 +1,5 @@
+findings = [
+  "drift acme_box.attribute",
+  "drift acme_box.blocks",
+  "drift acme_box.last",
+]

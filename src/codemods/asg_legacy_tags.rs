@@ -3,9 +3,9 @@
 use super::groups::GROUP;
 use super::{Context, Finding, Fix, Site, readers};
 use crate::edit::code::{self, Code};
+use crate::syntax::ast::{self, ExprKind};
 use crate::syntax::{Attribute, Expr, Span, trivia};
 use crate::terraform::{Declaration, Value};
-use ast::{self, ExprKind};
 
 pub const TRIGGERS: &[&[&str]] = &[&[GROUP, "tags"]];
 

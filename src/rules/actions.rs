@@ -33,7 +33,7 @@ pub fn summary(actions: &[&Action]) -> String {
         Change::Set { code } => format!("set `{argument}` to `{code}`"),
         Change::Ignore { .. } => format!("add `{argument}` to ignore_changes"),
     };
-    in_words(&actions.iter().map(|action| describe(&action)).collect::<Vec<_>>())
+    in_words(&actions.iter().map(describe).collect::<Vec<_>>())
 }
 
 /// Edits the body at `place`.

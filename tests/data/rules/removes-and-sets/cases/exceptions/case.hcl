@@ -1,5 +1,1 @@
-findings = [
-  "manual acme_box.perhaps_hosted",
-  "manual acme_box.some_shared",
-  "drift acme_box.suppressed",
-]
+findings = ["manual acme_box.perhaps_hosted", "manual acme_box.some_shared"]

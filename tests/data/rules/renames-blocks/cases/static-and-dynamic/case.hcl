@@ -1,1 +1,1 @@
-findings = ["drift acme_box.a"]
+findings = ["drift acme_box.a", "drift acme_box.only_dynamic"]

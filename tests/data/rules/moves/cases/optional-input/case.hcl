@@ -1,0 +1,1 @@
+findings = ["manual acme_box.a"]

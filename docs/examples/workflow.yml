@@ -1,0 +1,38 @@
+name: tfsettle
+
+on: pull_request
+
+permissions:
+  contents: read
+  pull-requests: write
+  security-events: write
+
+jobs:
+  drift:
+    runs-on: ubuntu-latest
+    env:
+      # A pull request from a fork gets a token that cannot write.
+      CAN_WRITE: ${{ github.event.pull_request.head.repo.full_name == github.repository }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+
+      - id: tfsettle
+        uses: OWNER/tfsettle@main
+        with:
+          changed-since: origin/${{ github.base_ref }}
+
+      - name: Comment on the pull request
+        if: ${{ !cancelled() && env.CAN_WRITE == 'true' && steps.tfsettle.outputs.markdown }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+          COMMENT: ${{ steps.tfsettle.outputs.markdown }}
+        run: gh pr comment "$NUMBER" --body-file "$COMMENT" --edit-last --create-if-none
+
+      - name: Upload to code scanning
+        if: ${{ !cancelled() && env.CAN_WRITE == 'true' && steps.tfsettle.outputs.sarif }}
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: ${{ steps.tfsettle.outputs.sarif }}

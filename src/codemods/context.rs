@@ -2,7 +2,7 @@
 
 use super::Site;
 use super::suppression::{self, Directive};
-use crate::syntax::{Block, File, Item};
+use crate::syntax::{Block, File, Item, Span};
 use crate::terraform::versions::{self, Version};
 use crate::terraform::{Declaration, Instance, Module, Problem, Referrer, Scope};
 use std::cell::{OnceCell, RefCell};
@@ -16,6 +16,9 @@ pub struct Options {
     pub keep_inline_tags: bool,
 }
 
+/// A codemod, and the file and span of a resource that it must leave alone.
+type Suppressed = (String, *const File, Option<Span>);
+
 pub struct Context<'a> {
     pub module: &'a Module<'a>,
     pub options: Options,
@@ -24,6 +27,7 @@ pub struct Context<'a> {
     scopes: OnceCell<Rc<[&'a Scope<'a>]>>,
     new_names: RefCell<HashSet<(&'static str, String)>>,
     directives: RefCell<HashMap<*const File, Vec<Directive<'a>>>>,
+    suppressed: RefCell<HashSet<Suppressed>>,
 }
 
 impl<'a> Context<'a> {
@@ -35,6 +39,7 @@ impl<'a> Context<'a> {
             scopes: OnceCell::new(),
             new_names: RefCell::default(),
             directives: RefCell::default(),
+            suppressed: RefCell::default(),
         }
     }
 
@@ -155,7 +160,17 @@ impl<'a> Context<'a> {
         let mut by_file = self.directives.borrow_mut();
         let directives =
             by_file.entry(site.file).or_insert_with(|| suppression::directives(site.file));
-        suppression::is_suppressed(directives, codemod, site)
+        let is_suppressed = suppression::is_suppressed(directives, codemod, site);
+        if is_suppressed {
+            let resource = site.file.items_around(site.span).first().map(|item| item.span());
+            self.suppressed.borrow_mut().insert((codemod.to_owned(), site.file, resource));
+        }
+        is_suppressed
+    }
+
+    /// How often comments have turned a codemod off on a resource, each pair counted once.
+    pub fn suppressed_count(&self) -> usize {
+        self.suppressed.borrow().len()
     }
 
     /// Stops work on the whole module with an error.

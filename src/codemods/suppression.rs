@@ -19,6 +19,9 @@ impl<'a> Directive<'a> {
         let rest = comment.strip_prefix(MARKER)?;
         let (covers_file, rest) =
             rest.strip_prefix("-file").map_or((false, rest), |rest| (true, rest));
+        if rest.starts_with(|next: char| next != ':' && !next.is_whitespace()) {
+            return None;
+        }
         let mut names = Vec::new();
         for part in rest.trim_start().strip_prefix(':').into_iter().flat_map(|list| list.split(','))
         {

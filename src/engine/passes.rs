@@ -109,8 +109,6 @@ impl Engine<'_> {
             }
             for finding in (codemod.check)(&context) {
                 let (resource, site) = (finding.resource, finding.site);
-                outcome.suppressed +=
-                    usize::from(pass == 0 && context.is_suppressed(&codemod.name, site));
                 let Some((identity, fix)) = ledger.record(&context, codemod, is_on, finding) else {
                     continue;
                 };
@@ -127,6 +125,7 @@ impl Engine<'_> {
                 }
             }
         }
+        outcome.suppressed = outcome.suppressed.max(context.suppressed_count());
         if round.splices.is_empty() && !history.group_tags.is_empty() {
             outcome.imports.extend(imports::of_group_tags(&context, self.settings, |name| {
                 history.group_tags.contains(name)

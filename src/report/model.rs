@@ -20,7 +20,7 @@ pub struct Report {
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
     pub files_scanned: usize,
-    /// How many findings `tfsettle-ignore` comments hide.
+    /// How often a `tfsettle-ignore` comment turned a codemod off on a resource.
     pub suppressed: usize,
     /// With `--changed-since`, how many modules the changes reach.
     pub affected_modules: Option<usize>,

@@ -11,6 +11,8 @@ pub fn changed_files(repository: &Path, reference: &str) -> Result<Vec<PathBuf>,
     };
     let revision = format!("{reference}^{{commit}}");
     let commit = git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &revision])
+        // `^main` passes, and gives a negated name.
+        .and_then(|name| if name.starts_with('^') { Err(String::new()) } else { Ok(name) })
         .map_err(|detail| {
             fail(format!("git knows no commit `{reference}`; fetch it first"), detail)
         })?;
@@ -20,8 +22,15 @@ pub fn changed_files(repository: &Path, reference: &str) -> Result<Vec<PathBuf>,
     })?;
     let tracked = git(&["diff", "--name-only", "--no-renames", "-z", base.trim(), "--"])?;
     let untracked = git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-    let names = tracked.split_terminator('\0').chain(untracked.split_terminator('\0'));
+    // A report that is being redirected into the tree is untracked too, and must not count.
+    let untracked = untracked.split_terminator('\0').filter(|name| is_terraform(name));
+    let names = tracked.split_terminator('\0').chain(untracked);
     Ok(names.map(|name| repository.join(name)).collect())
+}
+
+fn is_terraform(path: &str) -> bool {
+    let path = path.strip_suffix(".json").unwrap_or(path);
+    [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|suffix| path.ends_with(suffix))
 }
 
 fn run(repository: &Path, arguments: &[&str]) -> Result<String, String> {

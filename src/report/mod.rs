@@ -4,6 +4,7 @@ mod edits;
 mod fixes;
 pub mod github;
 pub mod json;
+mod lines;
 pub mod markdown;
 mod model;
 pub mod patch;

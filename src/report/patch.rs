@@ -1,38 +1,12 @@
 //! Unified diffs that `git apply` takes, byte for byte.
 
 use super::Change;
-use similar::{Algorithm, DiffOp, DiffTag};
+use super::lines::Diff;
+use similar::{DiffOp, DiffTag};
 use std::io::{self, Write};
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 const CONTEXT_LINES: usize = 3;
-/// Past this, the diff stays right but may not be the shortest.
-const DEADLINE: Duration = Duration::from_secs(2);
-
-pub struct Diff<'a> {
-    pub old: Vec<&'a [u8]>,
-    pub new: Vec<&'a [u8]>,
-    pub operations: Vec<DiffOp>,
-}
-
-impl<'a> Diff<'a> {
-    pub fn new(change: &'a Change) -> Self {
-        // Only `\n` ends a line for git; a lone `\r` does not.
-        let lines =
-            |bytes: &'a [u8]| bytes.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>();
-        let (old, new) =
-            (lines(change.before.as_deref().unwrap_or_default()), lines(&change.after));
-        let operations = similar::capture_diff_slices_deadline(
-            // It keeps each resource's header in place, so an edit stays with its resource.
-            Algorithm::Patience,
-            &old,
-            &new,
-            Some(Instant::now() + DEADLINE),
-        );
-        Self { old, new, operations }
-    }
-}
 
 pub fn write(out: &mut impl Write, change: &Change) -> io::Result<()> {
     let old_name =

@@ -3,9 +3,10 @@
 use super::{BOLD, Screen};
 use crate::report::{Change, patch, wording};
 use anstyle::{AnsiColor, Style};
+use regex::Regex;
 use similar::{Algorithm, DiffTag};
 use std::io::{self, Write};
-use unicode_segmentation::UnicodeSegmentation;
+use std::sync::LazyLock;
 
 const REMOVED: Style = AnsiColor::Red.on_default();
 const ADDED: Style = AnsiColor::Green.on_default();
@@ -14,6 +15,8 @@ const HUNK: Style = AnsiColor::Cyan.on_default();
 const MAX_COMPARED_BYTES: usize = 4_000;
 /// Where less of the shorter side than this survives, marks would cover nearly everything.
 const MIN_KEPT_PERCENT: usize = 50;
+
+static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+|\s+|.").expect("a valid pattern"));
 
 pub fn write(out: &mut impl Write, change: &Change, screen: Screen) -> io::Result<()> {
     let patch = wording::visible_lines(&patch::text(change));
@@ -48,7 +51,7 @@ fn replacement(out: &mut impl Write, run: &[&str], screen: Screen) -> io::Result
 /// The words of the lines with this sign, and a `\n` after each line.
 fn words<'a>(run: &[&'a str], sign: char) -> Vec<&'a str> {
     let lines = run.iter().filter_map(|line| line.strip_prefix(sign));
-    lines.flat_map(|line| line.split_word_bounds().chain(["\n"])).collect()
+    lines.flat_map(|line| WORD.find_iter(line).map(|word| word.as_str()).chain(["\n"])).collect()
 }
 
 /// For each word of each side, whether the other side lacks it.

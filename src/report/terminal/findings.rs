@@ -65,21 +65,27 @@ fn diagnostic(finding: &Finding, footers: Vec<(String, String)>, screen: Screen)
         Status::Latent => Level::INFO,
     };
     let title = screen.wrap(&finding.cause, status.len() + finding.codemod.len() + "[]: ".len());
-    let related = || finding.related.iter().take(SHOWN_RELATED);
-    let last_line =
-        related().map(|it| it.location.end.line).fold(finding.location.end.line, usize::max);
-    let gutter = last_line.to_string().len() + " = : ".len();
-    let footers = footers.into_iter().map(|(label, text)| {
-        let text = screen.wrap(&text, gutter + label.len()).join("\n");
-        Level::NOTE.with_name(label).message(text)
-    });
     let address = format!("in {}", finding.address);
-    (level.with_name(status).primary_title(title.join("\n")).id(&finding.codemod))
-        .element(snippet(&finding.location, AnnotationKind::Primary, Some(&address)))
-        .elements(
-            related().map(|it| snippet(&it.location, AnnotationKind::Context, Some(&it.label))),
-        )
-        .elements(footers)
+    let mut sites = vec![(&finding.location, AnnotationKind::Primary, &address)];
+    let related = finding.related.iter().take(SHOWN_RELATED);
+    sites.extend(related.map(|it| (&it.location, AnnotationKind::Context, &it.label)));
+    let digits = sites.iter().map(|(site, ..)| site.end.line.to_string().len()).max().unwrap_or(1);
+    let note = |name: Option<String>, text: &str| {
+        let margin = digits + " = ".len() + name.as_ref().map_or(0, |name| name.len() + ": ".len());
+        Level::NOTE.with_name(name).message(screen.wrap(text, margin).join("\n"))
+    };
+
+    let title = level.with_name(status).primary_title(title.join("\n")).id(&finding.codemod);
+    let mut group = Group::with_title(title);
+    for (site, kind, label) in sites {
+        let needed = digits + " | ".len() + site.end.column + label.chars().count();
+        group = if screen.width.is_none_or(|width| needed <= width) {
+            group.element(snippet(site, kind, Some(label)))
+        } else {
+            group.element(snippet(site, kind, None)).element(note(None, label))
+        };
+    }
+    group.elements(footers.into_iter().map(|(name, text)| note(Some(name), &text)))
 }
 
 fn snippet<'a>(

@@ -1,0 +1,44 @@
+//! The GitHub Action's script, with the variables that a runner would set.
+
+use crate::support::{BINARY, Repo, Run, policy, project_file};
+use std::path::Path;
+
+fn run_action(repo: &Repo, inputs: &[(&str, &str)]) -> Run {
+    let binary_dir = Path::new(BINARY).parent().unwrap().display();
+    let mut command = repo.command(project_file("scripts/action"), ".");
+    command.env("PATH", format!("{binary_dir}:{}", std::env::var("PATH").unwrap()));
+    command.envs([("GITHUB_OUTPUT", "outputs"), ("GITHUB_STEP_SUMMARY", "summary")]);
+    command.envs([("RUNNER_TEMP", "."), ("INPUT_PATHS", "."), ("INPUT_CHECK", "true")]);
+    command.envs([("INPUT_CHANGED_SINCE", ""), ("INPUT_ARGUMENTS", "")]);
+    Run::of(command.envs(inputs.iter().copied()))
+}
+
+#[test]
+fn it_annotates_fails_and_leaves_both_reports() {
+    let repo = Repo::with(&[("-a $(b)/main.tf", &policy("a")), ("c/main.tf", &policy("c"))]);
+    let run = run_action(&repo, &[("INPUT_PATHS", "-a $(b)\n")]);
+    assert_eq!((run.status, run.stdout.lines().count()), (1, 1), "{}", run.stderr);
+    assert!(run.stdout.starts_with("::error file=-a $(b)/main.tf,"));
+    let outputs = repo.read("outputs");
+    let report = |key| repo.read(outputs.lines().find_map(|it| it.strip_prefix(key)).unwrap());
+    assert_eq!(report("markdown="), repo.read("summary"));
+    assert!(report("sarif=").contains("aws_autoscaling_policy.a"));
+}
+
+#[test]
+fn each_input_reaches_the_tool() {
+    let repo = Repo::with(&[("main.tf", &policy("a"))]);
+    repo.commit();
+    let cases = [
+        ("INPUT_CHECK", "false", 0),
+        ("INPUT_CHECK", "yes", 2),
+        ("INPUT_CHANGED_SINCE", "main", 0),
+        ("INPUT_CHANGED_SINCE", "nowhere", 2),
+        ("INPUT_ARGUMENTS", "--all\n--skip=policy-args\n", 0),
+    ];
+    for (name, value, status) in cases {
+        repo.git(&["clean", "--force", "-d", "--quiet"]);
+        repo.write(".git/info/exclude", "outputs\nsummary\n");
+        assert_eq!(run_action(&repo, &[(name, value)]).status, status, "{name}={value}");
+    }
+}

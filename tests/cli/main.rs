@@ -1,0 +1,13 @@
+//! The command line, as a user meets it.
+
+mod action;
+mod changed_since;
+mod configuration;
+mod formats;
+mod odd_text;
+mod patches;
+mod readme;
+mod scale;
+mod support;
+mod suppression;
+mod terminal;

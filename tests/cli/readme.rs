@@ -1,0 +1,104 @@
+//! The README and the manual show what the tool does. `UPDATE_DOCS=1` rewrites the generated parts.
+
+use crate::support::{BINARY, Repo, Run, project_file};
+use pulldown_cmark::{Event, Parser, Tag};
+use std::fs;
+
+const EXAMPLE: &str = "corpus/modules/database";
+
+fn read(path: &str) -> String {
+    fs::read_to_string(project_file(path)).unwrap()
+}
+
+fn assert_current(path: &str, wanted: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(project_file(path), wanted).unwrap();
+    }
+    assert!(
+        read(path) == wanted,
+        "{path} is stale: run UPDATE_DOCS=1 cargo test --test cli readme"
+    );
+}
+
+/// `text` with `content` between the first `start` and the next `end`.
+fn with_part(text: &str, start: &str, end: &str, content: &str) -> String {
+    let (before, rest) = text.split_once(start).unwrap();
+    format!("{before}{start}{content}{end}{}", rest.split_once(end).unwrap().1)
+}
+
+fn fenced(page: &str, language: &str) -> String {
+    let text = read(page);
+    let (_, rest) = text.split_once(&format!("```{language}\n")).unwrap();
+    rest.split_once("```").unwrap().0.to_owned()
+}
+
+#[test]
+fn the_example_and_the_codemod_table_are_real() {
+    let repo = Repo::copy_of("corpus", "corpus");
+    let patch = repo.run(&[EXAMPLE, "--format=diff"]).stdout;
+    let hunk = patch.split_once(" @@\n").unwrap().1;
+    let row = |line: &str| {
+        let (name, rest) = line.split_once(' ').unwrap();
+        let (mode, summary) = rest.trim_start().split_once(' ').unwrap();
+        format!("| [{name}](codemods/{name}/README.md) | {mode} | {} |\n", summary.trim())
+    };
+    let table: String = repo.run(&["list"]).stdout.lines().map(row).collect();
+    let readme = with_part(&read("README.md"), "```diff\n", "```", hunk);
+    let heading = "| Codemod | Runs | What it does |\n|---|---|---|";
+    assert_current(
+        "README.md",
+        &with_part(&readme, heading, "\n\n", &format!("\n{}", table.trim_end())),
+    );
+}
+
+#[test]
+fn the_picture_is_real() {
+    let repo = Repo::copy_of("corpus", "corpus");
+    let mut command = repo.command(BINARY, ".");
+    let run = Run::of(command.arg(EXAMPLE).envs([("CLICOLOR_FORCE", "1"), ("COLUMNS", "100")]));
+    let screen = format!("$ tfsettle {EXAMPLE}\n{}{}", run.stdout, run.stderr);
+    assert_current("docs/preview.svg", &anstyle_svg::Term::new().render_svg(&screen));
+}
+
+#[test]
+fn the_manual_names_every_flag() {
+    let (help, page) = (Repo::with(&[]).run(&["-h"]).stdout, read("docs/command-line.md"));
+    for flag in regex::Regex::new("--[a-z-]+").unwrap().find_iter(&help) {
+        assert!(page.contains(&format!("`{}", flag.as_str())), "{}", flag.as_str());
+    }
+}
+
+#[test]
+fn the_manual_names_every_json_key() {
+    let (report, page) = (Repo::estate().run(&["--format=json"]).stdout, read("docs/formats.md"));
+    for key in regex::Regex::new(r#"(?m)^ *"(\w+)":"#).unwrap().captures_iter(&report) {
+        assert!(page.contains(&format!("`{}`", &key[1])), "{}", &key[1]);
+    }
+}
+
+#[test]
+fn the_sample_configuration_loads() {
+    let repo = Repo::copy_of("codemods/route-nat-gateway", "tools/codemods/ours");
+    repo.write(".tfsettle.hcl", &fenced("docs/configuration.md", "hcl"));
+    ["main.tf", "vars/prod.tfvars"]
+        .iter()
+        .for_each(|it| repo.write(&format!("envs/prod/{it}"), ""));
+    let run = repo.run(&["envs"]);
+    assert_eq!(run.status, 0, "{}", run.stderr);
+}
+
+#[test]
+fn links_lead_somewhere() {
+    let pages =
+        ["command-line", "configuration", "ci", "formats"].map(|it| format!("docs/{it}.md"));
+    for page in pages.iter().map(String::as_str).chain(["README.md"]) {
+        for event in Parser::new(&read(page)) {
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+            else {
+                continue;
+            };
+            let target = project_file(page).with_file_name(dest_url.split('#').next().unwrap());
+            assert!(dest_url.contains("://") || target.exists(), "{page}: {dest_url}");
+        }
+    }
+}

@@ -18,8 +18,10 @@ fn help() {
 }
 
 #[test]
-fn prose_fits_a_narrow_terminal() {
+fn findings_fit_a_narrow_terminal() {
     let repo = Repo::estate();
+    let long = format!("{{ {} }}", "Name = \"a\", ".repeat(12));
+    repo.write("long/main.tf", &instance("a").replace("{ Name = \"a\" }", &long));
     for width in [50, 60, 80] {
         let run = Run::of(repo.command(BINARY, ".").arg(CORE).env("COLUMNS", width.to_string()));
         let longest = run.stderr.lines().max_by_key(|line| line.chars().count()).unwrap();

@@ -1,15 +1,20 @@
 //! Findings, warnings and errors, laid out like a compiler's.
 
-use super::Screen;
+use super::{MIN_TEXT_WIDTH, Screen};
 use crate::report::wording::{self, Caveats};
 use crate::report::{Finding, Location, Report, Status};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-/// A longer site is shown by its first line.
+/// A longer site is shown by the start of its first line.
 const SHOWN_LINES: usize = 6;
 const SHOWN_RELATED: usize = 3;
+const CUT: &str = "...";
+/// The rule beside the line numbers, and a digit for a later site's longer number.
+const GUTTER: usize = 4;
+/// The renderer drops what lies further to the left of a site.
+const DEEPEST_INDENT: usize = 20;
 
 pub fn write<'r>(
     out: &mut impl Write,
@@ -50,7 +55,7 @@ pub fn problems(out: &mut impl Write, report: &Report, screen: Screen) -> io::Re
             let title = screen.wrap(&message.to_string(), "warning: ".len()).join("\n");
             let source = message.location.iter().filter(|it| !it.snippet.trim().is_empty());
             let group = (level.clone().primary_title(title))
-                .elements(source.map(|it| snippet(it, AnnotationKind::Primary, None)));
+                .elements(source.map(|it| snippet(it, AnnotationKind::Primary, None, screen)));
             writeln!(out, "{}\n", render(screen, group))?;
         }
     }
@@ -80,9 +85,9 @@ fn diagnostic(finding: &Finding, footers: Vec<(String, String)>, screen: Screen)
     for (site, kind, label) in sites {
         let needed = digits + " | ".len() + site.end.column + label.chars().count();
         group = if screen.width.is_none_or(|width| needed <= width) {
-            group.element(snippet(site, kind, Some(label)))
+            group.element(snippet(site, kind, Some(label), screen))
         } else {
-            group.element(snippet(site, kind, None)).element(note(None, label))
+            group.element(snippet(site, kind, None, screen)).element(note(None, label))
         };
     }
     group.elements(footers.into_iter().map(|(name, text)| note(Some(name), &text)))
@@ -92,14 +97,20 @@ fn snippet<'a>(
     location: &Location,
     kind: AnnotationKind,
     label: Option<&str>,
+    screen: Screen,
 ) -> Snippet<'a, Annotation<'a>> {
     let Location { snippet: text, span, .. } = location;
     let part = |range| wording::visible_lines(text.get(range).unwrap_or_default());
     let before = part(0..span.start).replace('\u{feff}', "");
     let (mut marked, mut after) = (part(span.start..span.end), part(span.end..text.len()));
-    if marked.lines().count() > SHOWN_LINES {
-        marked.truncate(marked.find('\n').unwrap_or(marked.len()));
-        after.clear();
+    // The renderer shortens a long line around the marked part, but not the part itself.
+    let margin = location.end.line.to_string().len() + GUTTER + before.len().min(DEEPEST_INDENT);
+    let room = screen.width.map_or(usize::MAX, |it| it.saturating_sub(margin).max(MIN_TEXT_WIDTH));
+    let is_too_long = |line: &str| line.chars().count() > room;
+    if marked.lines().count() > SHOWN_LINES || marked.lines().any(is_too_long) {
+        let first = marked.lines().next().unwrap_or_default();
+        marked = first.chars().take(room - CUT.len()).collect();
+        CUT.clone_into(&mut after);
     }
     let annotation = kind.span(before.len()..before.len() + marked.len());
     Snippet::source(before + &marked + &after)

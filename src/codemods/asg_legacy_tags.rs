@@ -13,7 +13,11 @@ const FIELDS: [&str; 3] = ["key", "value", "propagate_at_launch"];
 const BY_HAND: &str = "write a `tag` block with key, value and propagate_at_launch for each tag";
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
-    context.resources(GROUP).into_iter().filter_map(|group| check_group(context, group)).collect()
+    context
+        .resources_holding(GROUP, "tags")
+        .into_iter()
+        .filter_map(|group| check_group(context, group))
+        .collect()
 }
 
 fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<Finding<'a>> {

@@ -78,7 +78,12 @@ impl Rule {
 
     /// An override file may set any one argument, so only the subject is sure to be by the type.
     pub fn triggers(&self) -> impl Iterator<Item = Vec<String>> {
-        self.resource_types.iter().map(|type_name| vec![type_name.clone(), self.subject.clone()])
+        // A type recurs in every reference, so any argument but a plain word is rarer.
+        self.resource_types.iter().map(|type_name| {
+            let mut words = vec![type_name.clone(), self.subject.clone()];
+            words.rotate_left(usize::from(self.subject.contains('_')));
+            words
+        })
     }
 
     /// `block.name`, as `Declaration::ignores` takes it.

@@ -26,7 +26,7 @@ type Scalers<'s, 'a> = &'s dyn Fn(&Instance<'a>) -> Vec<&'a Declaration<'a>>;
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     let targets = Targets::default();
     let mut findings = Vec::new();
-    for group in context.resources(GROUP) {
+    for group in context.resources_holding(GROUP, "desired_capacity") {
         let mut finding = check_argument(context, group, "desired_capacity", &groups::scalers);
         if let Some(Finding { fix: Ok(fix), .. }) = &mut finding {
             fix.caveats.extend(groups::scheduled_bounds(context, group));
@@ -39,10 +39,10 @@ pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
         (TABLE, "write_capacity", "dynamodb:table:WriteCapacityUnits"),
     ] {
         let scalers = |instance: &Instance<'a>| targets.scaling(instance, dimension, argument);
-        let resources = context.resources(type_name).into_iter();
+        let resources = context.resources_holding(type_name, argument).into_iter();
         findings.extend(resources.filter_map(|it| check_argument(context, it, argument, &scalers)));
     }
-    let tables = context.resources(TABLE).into_iter();
+    let tables = context.resources_holding(TABLE, INDEX).into_iter();
     findings.extend(tables.filter_map(|table| check_indexes(context, table, &targets)));
     findings
 }

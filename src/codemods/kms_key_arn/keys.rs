@@ -2,7 +2,7 @@
 
 use crate::codemods::survey::Verdict;
 use crate::syntax::Expr;
-use crate::syntax::ast::{ExprKind, StepKind};
+use crate::syntax::ast::ExprKind;
 use crate::terraform::{Declaration, Env, Module, Origin, Value};
 
 pub const ALIAS: &str = "aws_kms_alias";
@@ -11,19 +11,27 @@ const KEY_TYPES: [&str; 4] =
 /// Bounds the search through locals, which may refer to each other in a circle.
 pub const MAX_PARTS: usize = 200;
 
-/// The attribute of `holder` that has the key's ARN, and those that name the key some other way.
-pub fn attributes(holder: &Declaration<'_>) -> Option<(&'static str, &'static [&'static str])> {
+/// The attribute that has the key's ARN, and those that name the key some other way.
+type Attributes = (&'static str, &'static [&'static str]);
+
+pub fn attributes(holder: &Declaration<'_>) -> Option<Attributes> {
     let is_kms_module = |source: Expr<'_>| {
         ["terraform-aws-modules/kms/aws", "terraform-aws-modules/terraform-aws-kms"]
             .iter()
             .any(|name| source.text().contains(name))
     };
     match holder.type_name() {
-        ALIAS => Some(("target_key_arn", &["arn", "id", "name", "target_key_id"])),
         "module" if holder.value("source").is_some_and(is_kms_module) => {
             Some(("key_arn", &["key_id"]))
         }
-        other => KEY_TYPES.contains(&other).then_some(("arn", &["id", "key_id"])),
+        other => attributes_of_type(other),
+    }
+}
+
+fn attributes_of_type(type_name: &str) -> Option<Attributes> {
+    match type_name {
+        ALIAS => Some(("target_key_arn", &["arn", "id", "name", "target_key_id"])),
+        _ => KEY_TYPES.contains(&type_name).then_some(("arn", &["id", "key_id"])),
     }
 }
 
@@ -70,37 +78,41 @@ pub fn sources<'a>(module: &Module<'a>, expr: Expr<'a>) -> Vec<Expr<'a>> {
     found
 }
 
-/// Whether the text alone shows that all is well, which spares evaluating most arguments.
-pub fn is_plainly_arn(source: Expr<'_>) -> bool {
-    let Some((root, steps)) = source.node.as_reference() else { return false };
-    let type_name =
-        if root == "data" { steps.first().and_then(|it| it.name()) } else { Some(root) };
-    match (type_name, steps.last().map(|step| &step.kind)) {
-        (Some(ALIAS), Some(StepKind::Attribute(name))) => name == "target_key_arn",
-        (Some(other), Some(StepKind::Attribute(name))) => {
-            KEY_TYPES.contains(&other) && name == "arn"
+/// The verdict that the text alone gives, which spares evaluating most arguments.
+pub fn judge_text<'a>(module: &Module<'a>, source: Expr<'a>) -> Option<Verdict> {
+    if spells_alias_arn(source) {
+        return Some(Verdict::Yes);
+    }
+    let (root, steps) = source.node.as_reference()?;
+    let name = |index: usize| steps.get(index)?.name();
+    let type_name = if root == "data" { name(0)? } else { root };
+    let (arn, others) = attributes_of_type(type_name)?;
+    let is_after_name = steps.len() > 1 + usize::from(root == "data");
+    match steps.last()?.name().filter(|_| is_after_name)? {
+        "key_id" if root == "data" => {
+            let asked = module.declaration("data", type_name, name(1)?)?.value("key_id")?;
+            spells_alias_arn(asked).then_some(Verdict::Yes)
         }
-        _ => false,
+        attribute if attribute == arn => Some(Verdict::No),
+        attribute => others.contains(&attribute).then_some(Verdict::Yes),
     }
 }
 
 /// Whether `expr` names a key by its ID or an alias.
 pub fn judge<'a>(env: &Env<'a>, expr: Expr<'a>) -> Verdict {
-    match judge_value(&env.eval(expr)) {
+    let module = env.scope.module;
+    let of = |it: Expr<'a>| judge_text(module, it).unwrap_or_else(|| judge_value(&env.eval(it)));
+    match of(expr) {
         Verdict::Unknown => {
-            let sources = sources(env.scope.module, expr).into_iter();
-            let of_source = |source: Expr<'a>| match &source.node.kind {
-                ExprKind::Template(parts)
-                    if parts.iter().filter_map(|it| it.as_string()).any(is_alias_arn) =>
-                {
-                    Verdict::Yes
-                }
-                _ => judge_value(&env.eval(source)),
-            };
-            Verdict::across(sources.map(of_source)).min(Verdict::Unknown)
+            Verdict::across(sources(module, expr).into_iter().map(of)).min(Verdict::Unknown)
         }
         verdict => verdict,
     }
+}
+
+fn spells_alias_arn(expr: Expr<'_>) -> bool {
+    matches!(&expr.node.kind, ExprKind::Template(parts)
+        if parts.iter().filter_map(|it| it.as_string()).any(is_alias_arn))
 }
 
 fn is_alias_arn(text: &str) -> bool {

@@ -12,27 +12,27 @@ use rewrite::Rewriter;
 const KEY: &str = "kms_key_id";
 const INSIGHTS_KEY: &str = "performance_insights_kms_key_id";
 
-/// A resource type, an argument that is read back as the key's ARN, and the block that it is in.
+/// An argument that is read back as the key's ARN, its resource type, and the block that it is in.
 /// Many other arguments keep what they are given, and a few want the ID.
 const ARGUMENTS: &[&[&str]] = &[
-    &["aws_cloudtrail", KEY],
-    &["aws_db_instance", KEY],
-    &["aws_db_instance", INSIGHTS_KEY],
-    &["aws_docdb_cluster", KEY],
-    &["aws_ebs_volume", KEY],
-    &["aws_efs_file_system", KEY],
-    &["aws_elasticache_replication_group", KEY],
-    &["aws_instance", KEY, "ebs_block_device"],
-    &["aws_instance", KEY, "root_block_device"],
-    &["aws_neptune_cluster", "kms_key_arn"],
-    &["aws_rds_cluster", KEY],
-    &["aws_rds_cluster", INSIGHTS_KEY],
-    &["aws_rds_cluster_instance", INSIGHTS_KEY],
-    &["aws_redshift_cluster", KEY],
-    &["aws_redshiftserverless_namespace", KEY],
-    &["aws_spot_instance_request", KEY, "ebs_block_device"],
-    &["aws_spot_instance_request", KEY, "root_block_device"],
-    &["aws_workspaces_workspace", "volume_encryption_key"],
+    &[KEY, "aws_cloudtrail"],
+    &[KEY, "aws_db_instance"],
+    &[INSIGHTS_KEY, "aws_db_instance"],
+    &[KEY, "aws_docdb_cluster"],
+    &[KEY, "aws_ebs_volume"],
+    &[KEY, "aws_efs_file_system"],
+    &[KEY, "aws_elasticache_replication_group"],
+    &[KEY, "aws_instance", "ebs_block_device"],
+    &[KEY, "aws_instance", "root_block_device"],
+    &["kms_key_arn", "aws_neptune_cluster"],
+    &[KEY, "aws_rds_cluster"],
+    &[INSIGHTS_KEY, "aws_rds_cluster"],
+    &[INSIGHTS_KEY, "aws_rds_cluster_instance"],
+    &[KEY, "aws_redshift_cluster"],
+    &[KEY, "aws_redshiftserverless_namespace"],
+    &[KEY, "aws_spot_instance_request", "ebs_block_device"],
+    &[KEY, "aws_spot_instance_request", "root_block_device"],
+    &["volume_encryption_key", "aws_workspaces_workspace"],
 ];
 
 pub const TRIGGERS: &[&[&str]] = ARGUMENTS;
@@ -53,8 +53,8 @@ impl<'a> Argument<'a> {
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
     for row in ARGUMENTS {
-        for resource in context.resources(row[0]) {
-            findings.extend(check_argument(context, resource, row[1], row.get(2).copied()));
+        for resource in context.resources_holding(row[1], row[0]) {
+            findings.extend(check_argument(context, resource, row[0], row.get(2).copied()));
         }
     }
     findings
@@ -77,7 +77,7 @@ fn check_argument<'a>(
     let surveyed = arguments.into_iter().filter_map(|argument| {
         let value = argument.attribute.value();
         let sources = keys::sources(context.module, value);
-        if sources.iter().all(|source| keys::is_plainly_arn(*source)) {
+        if sources.iter().all(|it| keys::judge_text(context.module, *it) == Some(Verdict::No)) {
             return None;
         }
         let judge = |instance: &Instance<'a>| {

@@ -24,6 +24,7 @@ pub struct Rewriter<'c, 'a> {
     envs: Vec<Env<'a>>,
     /// Whether the argument in hand is used whatever the inputs are.
     is_unconditional: bool,
+    /// How many parts of the argument in hand have been looked at. The first is the whole of it.
     visited: usize,
 }
 
@@ -84,9 +85,12 @@ impl<'c, 'a> Rewriter<'c, 'a> {
                 return self.replacements(value, true);
             }
             // Its other readers may want the ID, so the local stays as it is.
+            let needs_parentheses =
+                self.visited > 1 && matches!(value.node.kind, ExprKind::Conditional(_));
             let inner = self.replacements(value, false)?;
-            let copy = (!inner.is_empty()).then(|| (expr, expr.span, copy_with(value, inner)));
-            return Ok(Vec::from_iter(copy));
+            let copy = (!inner.is_empty()).then(|| copy_with(value, inner));
+            let copy = copy.map(|it| if needs_parentheses { format!("({it})") } else { it });
+            return Ok(Vec::from_iter(copy.map(|text| (expr, expr.span, text))));
         }
         if !self.envs.iter().any(|env| keys::judge(env, expr).is_affected()) {
             return Ok(Vec::new());
@@ -205,7 +209,10 @@ impl<'c, 'a> Rewriter<'c, 'a> {
         }
         let context = self.context;
         let is_from_aws = expr.text().starts_with("\"alias/aws/");
-        if !is_from_aws && (!self.is_unconditional || self.may_be_created_here(expr)) {
+        // A trail's key is in the Region of its bucket, where the lookup may not be.
+        let is_elsewhere = self.resource.type_name() == "aws_cloudtrail";
+        let may_be_missing = || !self.is_unconditional || self.may_be_created_here(expr);
+        if is_elsewhere || self.may_be_deferred(expr) || (!is_from_aws && may_be_missing()) {
             return None;
         }
         let is_free =
@@ -223,6 +230,14 @@ impl<'c, 'a> Rewriter<'c, 'a> {
             .push("every plan now looks the key up, which needs kms:DescribeKey".to_owned());
         self.lookups.insert(expr.canonical(), name.clone());
         Some(name)
+    }
+
+    /// A lookup that waits for the apply leaves the key unknown, which plans a replacement.
+    fn may_be_deferred(&self, expr: Expr<'a>) -> bool {
+        let scopes = self.context.scopes().iter().flat_map(|scope| scope.ancestry());
+        let mut calls = scopes.filter_map(|scope| scope.call());
+        calls.any(|call| call.declaration.value("depends_on").is_some())
+            || self.envs.iter().any(|env| env.eval(expr).doubt().is_some_and(|it| it.apply_time))
     }
 
     fn may_be_created_here(&self, expr: Expr<'a>) -> bool {
@@ -256,12 +271,12 @@ fn advice(expr: Expr<'_>) -> String {
     )
 }
 
-/// The text of `expr` with `replacements` made, fit to stand where a reference stood.
+/// The text of `expr` with `replacements` made.
 fn copy_with(expr: Expr<'_>, mut replacements: Vec<Replacement<'_>>) -> String {
     let mut text = expr.text().to_owned();
     replacements.sort_by_key(|(_, span, _)| std::cmp::Reverse(*span));
     for (_, span, new) in replacements {
         text.replace_range(span.start - expr.span.start..span.end - expr.span.start, &new);
     }
-    if matches!(expr.node.kind, ExprKind::Conditional(_)) { format!("({text})") } else { text }
+    text
 }

@@ -1,0 +1,1 @@
+findings = ["manual aws_instance.this"]

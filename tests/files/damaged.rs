@@ -61,6 +61,8 @@ fn ordinary_slips() {
         ("locals {\n  a = 1\n", "1:8", "`{` is never closed"),
         ("a = \"one\ntwo\"\n", "1:5", "string is never closed"),
         ("a = <<X\ntext\n", "1:5", "heredoc is never closed"),
+        ("a = \"%{ if b }%{ for c in d }%{ endfor }\"\n", "1:6", "has no `%{ endif }`"),
+        ("a = 1\rb = 2\r", "1:6", "lone carriage return"),
         ("/* a\n", "1:1", "comment is never closed"),
         ("a = 'one'\n", "1:5", "double quotes"),
         ("a = \"C:\\dir\"\n", "1:6", "invalid escape"),

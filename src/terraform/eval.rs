@@ -92,7 +92,7 @@ impl<'a> Env<'a> {
 
     /// Work on a value takes time in proportion to its size.
     fn charged(&self, value: Value<'a>) -> Value<'a> {
-        self.scope.session.charge(value.summary().weight / 4);
+        self.scope.session.charge(value.summary().steps());
         value
     }
 
@@ -192,7 +192,7 @@ impl<'a> Env<'a> {
         if functions::reads_whole_arguments(&call.name, &arguments) {
             self.scope
                 .session
-                .charge(arguments.iter().map(|argument| argument.summary().weight / 4).sum());
+                .charge(arguments.iter().map(|argument| argument.summary().steps()).sum());
         }
         if let Some(last) = arguments.pop_if(|_| call.expands_last) {
             match last.as_exact() {

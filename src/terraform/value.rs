@@ -86,6 +86,11 @@ impl Summary {
         whole
     }
 
+    /// What it costs to work through the value. Huge values cost more a part, as they need fresh memory.
+    pub fn steps(&self) -> usize {
+        self.weight / 4 + 4 * self.weight.saturating_sub(MAX_WEIGHT / 10)
+    }
+
     pub fn is_over_limit(&self) -> bool {
         self.weight > MAX_WEIGHT || self.depth > MAX_DEPTH
     }

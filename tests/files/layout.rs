@@ -117,6 +117,7 @@ fn group(body: &str) -> String {
 #[test]
 fn an_entry_joins_a_list_in_any_layout() {
     let tag = "  tag {\n    key   = \"Role\"\n    value = \"web\"\n  }\n";
+    let reason = regex::Regex::new("# The .*").unwrap();
     let above = |list: &str| format!("  lifecycle {{\n    #\n    ignore_changes = {list}\n  }}\n");
     for (before, after) in [
         (lifecycle("[]"), above("[tag]")),
@@ -135,7 +136,7 @@ fn an_entry_joins_a_list_in_any_layout() {
         ("  lifecycle {}\n".to_owned(), above("[tag]")),
     ] {
         let result = fixed(&group(&format!("{tag}{before}")));
-        let without_reason = regex::Regex::new("# The .*").unwrap().replace(&result, "#");
+        let without_reason = reason.replace(&result, "#");
         assert!(without_reason.starts_with(&group(&after)), "{result}");
     }
 }

@@ -70,3 +70,11 @@ fn evaluation_work() {
     let endless = BEFORE.replace("= \"web\"", &format!("= {loops}"));
     refuses(endless + ATTACHMENT, "bad", "more work than the limit");
 }
+
+#[test]
+fn a_list_that_doubles_through_a_function_uses_up_the_work() {
+    let step = |at| format!("  l{} = concat(local.l{at}, local.l{at})\n", at + 1);
+    let locals = format!("locals {{\n  l0 = [1]\n{}}}\n", (0..100).map(step).collect::<String>());
+    let reading = BEFORE.replace("= \"web\"", "= local.l100");
+    refuses(locals + &reading + ATTACHMENT, "bad", "more work than the limit");
+}

@@ -29,7 +29,7 @@ pub fn module(dice: &mut Dice<'_>) -> Vec<Item> {
         };
         let mut items = body(dice);
         items.extend(dice.one_in(2).then(|| Item::Attribute("unrelated", text(dice))));
-        items.extend(dice.one_in(4).then(|| Item::Attribute("count", Atom("2"))));
+        items.extend(dice.one_in(4).then_some(Item::Attribute("count", Atom("2"))));
         for last in (1..items.len()).rev() {
             items.swap(last, last - dice.below(last + 1));
         }
@@ -85,14 +85,14 @@ fn lifecycle(dice: &mut Dice<'_>, names: &[&'static str]) -> Option<Item> {
         let entries = names.iter().filter(|_| dice.one_in(2)).map(|name| Atom(name));
         items.push(Item::Attribute("ignore_changes", List(entries.collect())));
     }
-    items.extend(dice.one_in(3).then(|| Item::Attribute("prevent_destroy", Atom("true"))));
+    items.extend(dice.one_in(3).then_some(Item::Attribute("prevent_destroy", Atom("true"))));
     Some(block("lifecycle", items))
 }
 
 fn instance(dice: &mut Dice<'_>) -> Vec<Item> {
     let device = |dice: &mut Dice<'_>, mut items: Vec<Item>| {
         items.extend(dice.one_in(2).then(|| Item::Attribute("tags", tags(dice))));
-        items.extend(dice.one_in(2).then(|| Item::Attribute("volume_size", Atom("20"))));
+        items.extend(dice.one_in(2).then_some(Item::Attribute("volume_size", Atom("20"))));
         items
     };
     let named = |name| vec![Item::Attribute("device_name", Atom(name))];
@@ -139,7 +139,7 @@ fn policy(dice: &mut Dice<'_>) -> Vec<Item> {
         block("target_tracking_configuration", vec![Item::Attribute("target_value", Atom("40"))]),
         Item::Attribute("cooldown", either(Atom("60"), Atom("300"))),
     ];
-    items.extend(dice.one_in(2).then(|| Item::Attribute("scaling_adjustment", Atom("1"))));
+    items.extend(dice.one_in(2).then_some(Item::Attribute("scaling_adjustment", Atom("1"))));
     items.extend(match dice.below(3) {
         0 => None,
         1 => Some(block("step_adjustment", step())),

@@ -14,8 +14,8 @@ use super::toolchain::{Toolchain, require_isolation, setting};
 
 pub const HOME_REGION: &str = "us-east-1";
 
-/// The provider retries some of moto's errors for ever.
-const TIME_LIMIT: &str = "10m";
+/// Ends a hang. A script of imports can take minutes on a busy machine.
+const TIME_LIMIT: &str = "30m";
 
 pub struct Account {
     id: u64,

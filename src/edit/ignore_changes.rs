@@ -67,7 +67,9 @@ impl<'a> Editor<'a> {
             };
             self.replace_text(file, Span::at(start), format!("# {why}{line_end}{indentation}"));
             let separator = if entries.is_empty() { "" } else { ", " };
-            self.replace_text(file, Span::at(last_end), format!("{separator}{}", names.join(", ")));
+            let space = if text[last_end..].starts_with("/*") { " " } else { "" };
+            let added = format!("{separator}{}{space}", names.join(", "));
+            self.replace_text(file, Span::at(last_end), added);
         }
         Ok(())
     }

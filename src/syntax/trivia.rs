@@ -51,7 +51,7 @@ pub fn leading_comments(text: &str, gap: Span) -> Vec<Span> {
             _ => attached.clear(),
         }
         line_is_blank = token.kind == Kind::Newline;
-        on_own_line |= line_is_blank;
+        on_own_line = line_is_blank || (on_own_line && token.kind == Kind::Comment);
     }
     attached
 }

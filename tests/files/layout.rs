@@ -88,6 +88,7 @@ fn entries_leave_a_list_in_any_layout() {
         ("[\n      ami, @,\n      tags,\n    ]", "[\n      ami,\n      tags,\n    ]"),
         ("[\n      ami\n      , @\n    ]", "[\n      ami\n    ]"),
         ("[\n      ami\n      , @\n      , tags\n    ]", "[\n      ami\n      , tags\n    ]"),
+        ("[\n      ami\n      , # why\n      @,\n    ]", "[\n      ami\n      , # why\n    ]"),
         ("[ami, @\n    , @.Name]", "[ami]"),
         ("[\n      ami,\n      @,\n    @.Name, ]", "[\n      ami,\n    ]"),
     ] {
@@ -122,6 +123,7 @@ fn an_entry_joins_a_list_in_any_layout() {
     for (before, after) in [
         (lifecycle("[]"), above("[tag]")),
         (lifecycle("[name] # why"), above("[name, tag] # why")),
+        (lifecycle("[/* none */]"), above("[tag /* none */]")),
         (lifecycle("[name, ]"), above("[name, tag, ]")),
         (lifecycle("[\n    ]"), lifecycle("[\n      #\n      tag,\n    ]")),
         (

@@ -44,9 +44,10 @@ impl Changed {
         let mut affected = reachable(&origins, &callees);
         affected.extend(reachable(&origins, &callers));
         affected.extend(self.files.iter().filter_map(|file| file.parent()));
-        let feeds_all =
-            |flag| matches!(flag, &VariableFlag::File(ref it) if self.files.contains(it));
-        let is_all_affected = settings.variables.iter().any(feeds_all);
+        let is_all_affected = settings
+            .variables
+            .iter()
+            .any(|flag| matches!(flag, VariableFlag::File(path) if self.files.contains(path)));
         let mut count = 0;
         for (dir, module) in &mut scan.modules {
             let is_affected = is_all_affected || affected.contains(dir.as_path());

@@ -62,7 +62,10 @@ def monorepo(files: int) -> Files:
     for root in range(files // FILES_PER_ROOT):
         folder = f"team-{root // 50}/root-{root}"
         findings = instance(0) + group(0, f'"web-{root}"')
-        yield f"{folder}/main.tf", PROVIDER + (findings if root % ROOTS_PER_FINDING == 0 else "")
+        yield (
+            f"{folder}/main.tf",
+            PROVIDER + (findings if root % ROOTS_PER_FINDING == 0 else ""),
+        )
         for number in range(1, FILES_PER_ROOT):
             yield f"{folder}/part-{number}.tf", healthy(number)
 
@@ -73,7 +76,10 @@ def one_module(findings: int) -> Files:
 
 
 def shared_module(roots: int) -> Files:
-    yield "modules/web/main.tf", 'variable "name" {}\n\n' + instance(0) + group(0, "var.name")
+    yield (
+        "modules/web/main.tf",
+        'variable "name" {}\n\n' + instance(0) + group(0, "var.name"),
+    )
     for root in range(roots):
         call = f'module "web" {{\n  source = "../../modules/web"\n  name   = "web-{root}"\n}}\n'
         yield f"roots/{root}/main.tf", PROVIDER + call
@@ -96,11 +102,17 @@ def measure(command: list[str], tree: Path) -> tuple[float, int, int]:
             command, cwd=tree, env=environment, stdout=output, stderr=subprocess.DEVNULL
         )
         usage = os.wait4(process.pid, 0)[2]
-        return time.perf_counter() - start, usage.ru_maxrss, os.fstat(output.fileno()).st_size
+        return (
+            time.perf_counter() - start,
+            usage.ru_maxrss,
+            os.fstat(output.fileno()).st_size,
+        )
 
 
 def commands(binary: Path, scratch: Path, with_peers: bool) -> dict[str, list[str]]:
-    listing = subprocess.run([binary, "list"], check=True, capture_output=True, text=True).stdout
+    listing = subprocess.run(
+        [binary, "list"], check=True, capture_output=True, text=True
+    ).stdout
     names = ",".join(line.split()[0] for line in listing.splitlines())
     # ast-grep skips .tf files unless it is told that they are HCL.
     config = scratch / "sgconfig.yml"
@@ -108,10 +120,20 @@ def commands(binary: Path, scratch: Path, with_peers: bool) -> dict[str, list[st
     rule = "{id: it, language: hcl, rule: {kind: attribute, regex: '^volume_tags'}}"
     peers = {
         "ripgrep": ["rg", "--glob=*.tf", "volume_tags", "."],
-        "ast-grep": ["ast-grep", "scan", f"--config={config}", f"--inline-rules={rule}", "."],
+        "ast-grep": [
+            "ast-grep",
+            "scan",
+            f"--config={config}",
+            f"--inline-rules={rule}",
+            ".",
+        ],
         "terraform fmt": ["terraform", "fmt", "-check", "-recursive"],
     }
-    found = {name: line for name, line in peers.items() if with_peers and shutil.which(line[0])}
+    found = {
+        name: line
+        for name, line in peers.items()
+        if with_peers and shutil.which(line[0])
+    }
     return {"tfsettle": [str(binary), "--all", "--enable", names], **found}
 
 
@@ -121,7 +143,10 @@ def compare(contenders: dict[str, list[str]], tree: Path, rounds: int) -> None:
     for _ in range(rounds + 1):
         for name, command in contenders.items():
             results[name].append(measure(command, tree))
-    medians = {name: statistics.median(run[0] for run in runs[1:]) for name, runs in results.items()}
+    medians = {
+        name: statistics.median(run[0] for run in runs[1:])
+        for name, runs in results.items()
+    }
     print(f"{'':14}{'median s':>10}{'x tfsettle':>12}{'peak MB':>9}")
     for name, runs in results.items():
         is_blind = runs[-1][2] == 0 and name != "terraform fmt"
@@ -135,12 +160,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("tree", nargs="?", type=Path, help="a tree to measure")
-    source.add_argument("--files", type=int, help="generate a monorepo of this many files")
-    source.add_argument("--findings", type=int, help="generate one file with this many findings")
-    source.add_argument("--roots", type=int, help="generate this many callers of one module")
+    source.add_argument(
+        "--files", type=int, help="generate a monorepo of this many files"
+    )
+    source.add_argument(
+        "--findings", type=int, help="generate one file with this many findings"
+    )
+    source.add_argument(
+        "--roots", type=int, help="generate this many callers of one module"
+    )
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
-    parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/tfsettle")
+    parser.add_argument(
+        "--binary", type=Path, default=PROJECT / "target/release/tfsettle"
+    )
     arguments = parser.parse_args()
     if not arguments.binary.is_file():
         sys.exit(f"{arguments.binary} is missing; run `cargo build --release`")

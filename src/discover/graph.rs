@@ -61,20 +61,20 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
             file.sources.iter().filter_map(|source| Some((file.path.parent()?, source.as_str())))
         })
         .collect();
-    let resolved: Vec<(&Path, Option<PathBuf>)> = calls
+    let resolved: Vec<(&Path, &str, Option<PathBuf>)> = calls
         .into_par_iter()
-        .map(|(dir, source)| (dir, dir.join(source).canonicalize().ok()))
+        .map(|(dir, source)| (dir, source, dir.join(source).canonicalize().ok()))
         .collect();
 
     let mut graph = CallGraph::default();
     let mut doubtful: BTreeSet<PathBuf> = BTreeSet::new();
-    for (caller, callee) in resolved {
-        match callee {
-            Some(callee) => {
-                drop(graph.callers.entry(callee).or_default().insert(caller.to_owned()))
-            }
-            None => drop(doubtful.insert(caller.to_owned())),
-        }
+    for (caller, source, callee) in resolved {
+        let Some(callee) = callee else {
+            doubtful.insert(caller.to_owned());
+            continue;
+        };
+        graph.real_paths.insert(caller.join(source).into_os_string(), callee.clone());
+        graph.callers.entry(callee).or_default().insert(caller.to_owned());
     }
     let cyclic = on_cycles(&graph.callers);
     let workspace = Workspace::default();
@@ -95,7 +95,7 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
         };
         match module.canonicalize() {
             Ok(module) if module == unit || !is_parent() => {
-                drop(graph.units.entry(module).or_default().insert(unit.to_owned()))
+                graph.units.entry(module).or_default().insert(unit.to_owned());
             }
             Err(_) if scan.units.contains(unit) && !is_parent() => {
                 let file = settings.shown(&unit.join(terragrunt::FILE_NAME));

@@ -24,6 +24,8 @@ pub struct Ledger<'l> {
     constraints: &'l Constraints,
     is_editable: &'l dyn Fn(&Path) -> bool,
     pass: usize,
+    /// The last pass in which each codemod ran.
+    last_runs: BTreeMap<String, usize>,
     /// Each finding, with the last pass that saw it.
     entries: BTreeMap<Identity, (Finding, usize)>,
     suggestions: Vec<Finding>,
@@ -43,13 +45,15 @@ impl<'l> Ledger<'l> {
             constraints,
             is_editable,
             pass: 0,
+            last_runs: BTreeMap::new(),
             entries: BTreeMap::new(),
             suggestions: Vec::new(),
             roots: None,
         }
     }
 
-    pub fn start_pass(&mut self, pass: usize) {
+    pub fn start_run(&mut self, codemod: &Codemod, pass: usize) {
+        self.last_runs.insert(codemod.name.clone(), pass);
         self.pass = pass;
     }
 
@@ -116,10 +120,9 @@ impl<'l> Ledger<'l> {
 
     /// The findings and the suggestions. A finding that another fix has made moot is dropped.
     pub fn close(self) -> (Vec<Finding>, Vec<Finding>) {
-        let current = self
-            .entries
-            .into_values()
-            .filter(|(finding, seen)| finding.is_rewritten() || *seen == self.pass);
+        let current = self.entries.into_values().filter(|(finding, seen)| {
+            finding.is_rewritten() || self.last_runs.get(&finding.codemod) == Some(seen)
+        });
         (current.map(|(finding, _)| finding).collect(), self.suggestions)
     }
 

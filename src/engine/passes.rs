@@ -2,7 +2,7 @@
 
 use super::findings::{Identity, Ledger};
 use super::{Engine, Outcome};
-use crate::codemods::{Codemod, Context, Fix, suppression};
+use crate::codemods::{Context, Fix, suppression};
 use crate::edit::{self, Splice};
 use crate::report::{Change, Location, Message};
 use crate::settings::Activation;
@@ -36,6 +36,8 @@ struct Round {
     /// For each file, the end of the edited range that starts at each offset.
     ranges: HashMap<PathBuf, BTreeMap<usize, usize>>,
     resources: HashSet<String>,
+    /// Those with a fix that was taken or has to wait.
+    busy_codemods: BTreeSet<usize>,
 }
 
 /// What the passes have done so far.
@@ -59,7 +61,7 @@ impl Engine<'_> {
         constraints: &Constraints,
         outcome: &mut Outcome,
     ) -> Result<(), Vec<Message>> {
-        let original = Source::read(&outcome.dir);
+        let original = self.workspace.source(&outcome.dir);
         let scanned = self.scan.modules.get(&outcome.dir);
         self.check(&original, |file| scanned.is_some_and(|it| it.must_parse.contains(&file.path)))?;
         let is_editable = |path: &Path| {
@@ -72,8 +74,9 @@ impl Engine<'_> {
         let mut ledger = Ledger::new(self.settings, &original, constraints, &is_editable);
         let mut history = History::default();
         let mut source = original.clone();
+        let mut due = self.triggered(&source.files);
         for pass in 0..MAX_PASSES {
-            let round = self.pass(&source, pass, &mut ledger, &mut history, outcome)?;
+            let round = self.pass(&source, pass, &due, &mut ledger, &mut history, outcome)?;
             if round.splices.is_empty() {
                 (outcome.findings, outcome.suggestions) = ledger.close();
                 outcome.changes = self.changes(&original, &source, &history);
@@ -82,7 +85,13 @@ impl Engine<'_> {
             if pass == 0 {
                 self.check(&original, |_| true)?;
             }
+            let edited: HashSet<PathBuf> = round.splices.keys().cloned().collect();
+            due = round.busy_codemods.clone();
             source = self.apply(source, round)?;
+            // A codemod with nothing to do and no trigger in an edited file would only repeat itself.
+            due.extend(
+                self.triggered(source.files.iter().filter(|file| edited.contains(&file.path))),
+            );
         }
         Err(vec![self.fault(&outcome.dir, "the rewrites did not come to rest")])
     }
@@ -91,6 +100,7 @@ impl Engine<'_> {
         &self,
         source: &Source,
         pass: usize,
+        due: &BTreeSet<usize>,
         ledger: &mut Ledger<'_>,
         history: &mut History,
         outcome: &mut Outcome,
@@ -100,18 +110,20 @@ impl Engine<'_> {
         let options = self.settings.options_for(&source.dir);
         let context = Context::new(session.add_module(source.clone()), options);
         let mut round = Round::default();
-        ledger.start_pass(pass);
-        for codemod in self.triggered(source) {
+        for &index in due {
+            let codemod = self.prefilter.codemods[index];
             let activation = self.settings.activation(codemod, &source.dir);
             let is_on = activation == Activation::On;
             if activation == Activation::Off || (!is_on && pass > 0) {
                 continue;
             }
+            ledger.start_run(codemod, pass);
             for finding in (codemod.check)(&context) {
                 let (resource, site) = (finding.resource, finding.site);
                 let Some((identity, fix)) = ledger.record(&context, codemod, is_on, finding) else {
                     continue;
                 };
+                round.busy_codemods.insert(index);
                 if round.accept(resource.address(), &fix) {
                     ledger.mark_rewritten(&identity, &fix);
                     let edited = fix.edits.splices().iter().map(|(file, _)| file.path.as_path());
@@ -138,17 +150,12 @@ impl Engine<'_> {
         Ok(round)
     }
 
-    fn triggered(&self, source: &Source) -> Vec<&Codemod> {
-        let codemods = &self.prefilter.codemods;
+    /// Indexes into the prefilter's codemods.
+    fn triggered<'f>(&self, files: impl IntoIterator<Item = &'f Arc<File>>) -> BTreeSet<usize> {
         if !self.settings.uses_prefilter {
-            return codemods.clone();
+            return (0..self.prefilter.codemods.len()).collect();
         }
-        let indexes: BTreeSet<usize> = source
-            .files
-            .iter()
-            .flat_map(|file| self.prefilter.triggered(file.text.as_bytes()))
-            .collect();
-        indexes.into_iter().map(|index| codemods[index]).collect()
+        files.into_iter().flat_map(|file| self.prefilter.triggered(file.text.as_bytes())).collect()
     }
 
     fn message(&self, problem: Problem<'_>) -> Message {

@@ -1,6 +1,6 @@
 //! One file's text, parsed a top-level item at a time, on demand.
 
-use super::outline::{Outlined, outline};
+use super::outline::{Outlined, block_openers, outline};
 use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
@@ -58,6 +58,7 @@ pub struct File {
     json: Option<String>,
     has_escaped_bytes: bool,
     entries: OnceLock<Result<Vec<Entry>, SyntaxError>>,
+    openers: OnceLock<Option<Vec<[Span; 2]>>>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -119,6 +120,7 @@ impl File {
             json: None,
             has_escaped_bytes: false,
             entries: OnceLock::new(),
+            openers: OnceLock::new(),
             line_starts: OnceLock::new(),
         }
     }
@@ -160,24 +162,15 @@ impl File {
         entries.as_deref().map_err(Clone::clone)
     }
 
-    /// Whether a top-level `kind "label"` might be in the text. `label` may be empty.
+    /// Whether a `kind "label"` block might be in the text. `label` may be empty.
     pub fn may_declare(&self, kind: &str, label: &str) -> bool {
-        let text = self.text.as_str();
-        let is_blank = |c: char| c != '\n' && (c.is_whitespace() || matches!(c, '"' | '\u{feff}'));
-        let opens_item = |at: usize| {
-            let before = text[..at].trim_end_matches(is_blank);
-            let in_place = if label.is_empty() {
-                before.is_empty() || before.ends_with('\n')
-            } else {
-                before.ends_with(kind)
-            };
-            in_place || before.ends_with("*/")
+        let is_wanted = |[first, second]: &[Span; 2]| {
+            first.of(&self.text) == kind && (label.is_empty() || second.of(&self.text) == label)
         };
-        let word = if label.is_empty() { kind } else { label };
-        let is_whole =
-            |at: &usize| !text[at + word.len()..].starts_with(super::lexer::is_word_character);
-        memchr::memmem::find_iter(text.as_bytes(), word).filter(is_whole).any(opens_item)
-            || self.is_refused()
+        match self.openers.get_or_init(|| block_openers(&self.text)) {
+            Some(openers) => openers.iter().any(is_wanted) || self.is_refused(),
+            None => self.may_mention(kind) && self.may_mention(label),
+        }
     }
 
     fn is_refused(&self) -> bool {

@@ -72,6 +72,11 @@ impl<'a> Lexer<'a> {
         self.frames.len()
     }
 
+    /// Goes on from `offset`, which must be at the same depth.
+    pub fn skip_to(&mut self, offset: usize) {
+        self.at = offset;
+    }
+
     fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }

@@ -2,19 +2,21 @@
 
 use super::ast::{Attribute, Block, Call, Expr, ExprKind, For, Item, Step, StepKind};
 use super::lexer::{too_deep, unexpected};
-use super::{Span, SyntaxError, mask::mask, strings};
+use super::mask::{Masked, mask};
+use super::plain::PlainLine;
+use super::{Span, SyntaxError, strings};
 use hcl_edit::Span as HasSpan;
 use hcl_edit::expr::{Expression, ForExpr, Traversal, TraversalOperator};
 use hcl_edit::structure::{BlockLabel, Body, Structure};
 use hcl_edit::template::{Directive, Element};
 
 pub fn check(text: &str, span: Span) -> Result<(), SyntaxError> {
-    parse_masked(text, span, &mask(text, span)?).map(drop)
+    parse_masked(text, span, &mask(text, span)?.text).map(drop)
 }
 
 pub fn parse(text: &str, span: Span) -> Result<Item, SyntaxError> {
     let masked = mask(text, span)?;
-    let body = parse_masked(text, span, &masked)?;
+    let body = parse_masked(text, span, &masked.text)?;
     let lowering = Lowering { text, masked: &masked, base: span.start };
     let item = body.iter().next().map(|structure| lowering.item(structure));
     item.ok_or_else(|| unexpected(text, span.start))
@@ -28,9 +30,6 @@ fn parse_masked(text: &str, span: Span, masked: &str) -> Result<Body, SyntaxErro
         }
         // Most of hcl-edit's messages describe the masked copy, not what the user wrote.
         match error.message() {
-            message if message.contains("redefined") || message.contains("unique") => {
-                SyntaxError::new(offset, "this argument is set twice")
-            }
             message if message.contains("128") => SyntaxError::new(
                 offset,
                 "this expression chains more operators than the limit of 128",
@@ -43,7 +42,7 @@ fn parse_masked(text: &str, span: Span, masked: &str) -> Result<Body, SyntaxErro
 
 struct Lowering<'a> {
     text: &'a str,
-    masked: &'a str,
+    masked: &'a Masked,
     base: usize,
 }
 
@@ -70,16 +69,38 @@ impl Lowering<'_> {
             }
             Structure::Block(block) => {
                 let span = self.span(block);
-                let header = &self.masked[span.start - self.base..];
+                let header = &self.masked.text[span.start - self.base..];
+                let open = span.start + header.find('{').unwrap_or(0);
+                let plain = self.plain_lines(open).iter().map(|line| {
+                    let span = Span::new(line.name.start, line.value.end);
+                    Item::Attribute(Attribute {
+                        span,
+                        name: line.name,
+                        value: line.value(self.text),
+                    })
+                });
+                let mut items: Vec<Item> =
+                    plain.chain(block.body.iter().map(|inner| self.item(inner))).collect();
+                items.sort_by_key(|item| match item {
+                    Item::Attribute(Attribute { span, .. }) | Item::Block(Block { span, .. }) => {
+                        span.start
+                    }
+                });
                 Item::Block(Block {
                     span,
                     kind: self.span(&block.ident),
                     labels: block.labels.iter().map(|label| self.label(label)).collect(),
-                    open: span.start + header.find('{').unwrap_or(0),
-                    items: block.body.iter().map(|inner| self.item(inner)).collect(),
+                    open,
+                    items,
                 })
             }
         }
+    }
+
+    fn plain_lines(&self, parent: usize) -> &[PlainLine] {
+        let lines = &self.masked.plain_lines;
+        let from = lines.partition_point(|line| line.parent < parent);
+        &lines[from..lines.partition_point(|line| line.parent <= parent)]
     }
 
     fn label(&self, label: &BlockLabel) -> String {
@@ -107,7 +128,13 @@ impl Lowering<'_> {
             Expression::Array(array) if source.starts_with('{') => {
                 let mut items = array.iter();
                 let pair = || Some((self.key(items.next()?), self.expr(items.next()?)));
-                ExprKind::Object(std::iter::from_fn(pair).collect())
+                let plain = self.plain_lines(span.start).iter().map(|line| {
+                    let kind = ExprKind::String(line.name.of(self.text).to_owned());
+                    (Expr { span: line.name, kind }, line.value(self.text))
+                });
+                let mut pairs: Vec<(Expr, Expr)> = plain.chain(std::iter::from_fn(pair)).collect();
+                pairs.sort_by_key(|(key, _)| key.span.start);
+                ExprKind::Object(pairs)
             }
             Expression::Array(array) => {
                 ExprKind::Tuple(array.iter().map(|e| self.expr(e)).collect())

@@ -6,6 +6,7 @@
 //! time. Offsets stay the same, so all text is read back from the original.
 
 use super::lexer::{Kind, Lexer, NO_BREAK_SPACE, Token, unexpected};
+use super::plain::PlainLine;
 use super::{Span, SyntaxError, strings};
 
 /// hcl-edit parses a bracket that follows two operators twice when something in it is wrong.
@@ -30,6 +31,10 @@ enum Context {
 
 struct Frame {
     context: Context,
+    /// Where it opens.
+    start: usize,
+    /// How many names were in `Mask::names` then.
+    outer_names: usize,
     operators: usize,
     rereads: u64,
 }
@@ -41,22 +46,43 @@ struct Mask<'a> {
     outer: Vec<Frame>,
     frame: Frame,
     backtracking: u64,
+    /// The attribute names of the open blocks. hcl-edit does not see all of them.
+    names: Vec<Span>,
+    last_word: Span,
+    plain_lines: Vec<PlainLine>,
 }
 
-pub fn mask(text: &str, span: Span) -> Result<String, SyntaxError> {
+pub struct Masked {
+    pub text: String,
+    /// What was blanked, sorted by parent.
+    pub plain_lines: Vec<PlainLine>,
+}
+
+pub fn mask(text: &str, span: Span) -> Result<Masked, SyntaxError> {
+    let context = Context::Body { in_value: false };
     let mut mask = Mask {
         text,
         base: span.start,
         bytes: span.of(text).as_bytes().to_vec(),
         outer: Vec::new(),
-        frame: Frame { context: Context::Body { in_value: false }, operators: 0, rereads: 1 },
+        frame: Frame { context, start: span.start, outer_names: 0, operators: 0, rereads: 1 },
         backtracking: 0,
+        names: Vec::new(),
+        last_word: Span::default(),
+        plain_lines: Vec::new(),
     };
-    for token in Lexer::over(text, span) {
-        mask.read(token?)?;
+    let mut lexer = Lexer::over(text, span);
+    while let Some(token) = lexer.next() {
+        let token = token?;
+        mask.read(token)?;
+        if token.kind == Kind::Newline {
+            lexer.skip_to(mask.blank_plain_lines(token.span.end, span.end));
+        }
     }
+    mask.plain_lines.sort_by_key(|line| line.parent);
     let masked = String::from_utf8(mask.bytes).map_err(|_| unexpected(text, span.start))?;
-    Ok(if masked.is_ascii() { masked } else { masked.replace(NO_BREAK_SPACE, "  ") })
+    let text = if masked.is_ascii() { masked } else { masked.replace(NO_BREAK_SPACE, "  ") };
+    Ok(Masked { text, plain_lines: mask.plain_lines })
 }
 
 impl Mask<'_> {
@@ -68,17 +94,40 @@ impl Mask<'_> {
         self.bytes[offset - self.base] = byte;
     }
 
-    fn enter(&mut self, context: Context) {
+    fn enter(&mut self, context: Context, start: usize) {
         let factor = if self.frame.operators >= 2 { 2 } else { 1 };
-        let frame =
-            Frame { context, operators: 0, rereads: self.frame.rereads.saturating_mul(factor) };
+        let rereads = self.frame.rereads.saturating_mul(factor);
+        let frame = Frame { context, start, outer_names: self.names.len(), operators: 0, rereads };
         self.outer.push(std::mem::replace(&mut self.frame, frame));
     }
 
-    fn leave(&mut self) {
+    fn leave(&mut self) -> Result<(), SyntaxError> {
+        let (text, names) = (self.text, &mut self.names[self.frame.outer_names..]);
+        names.sort_by_key(|name| name.of(text));
+        let repeats = names.windows(2).filter(|pair| pair[0].of(text) == pair[1].of(text));
+        if let Some(repeat) = repeats.map(|pair| pair[1].start).min() {
+            return Err(SyntaxError::new(repeat, "this argument is set twice"));
+        }
+        self.names.truncate(self.frame.outer_names);
         if let Some(frame) = self.outer.pop() {
             self.frame = frame;
         }
+        Ok(())
+    }
+
+    /// Blanks the plain lines from `start` on, and says where they end.
+    fn blank_plain_lines(&mut self, start: usize, limit: usize) -> usize {
+        let is_body = matches!(self.frame.context, Context::Body { .. });
+        let mut end = start;
+        while (is_body || self.frame.context == Context::BeforeKey)
+            && let Some((line, next)) = PlainLine::read(&self.text[..limit], end, self.frame.start)
+        {
+            self.names.extend(is_body.then_some(line.name));
+            self.plain_lines.push(line);
+            end = next;
+        }
+        self.fill(Span::new(start, end), b' ');
+        end
     }
 
     #[inline]
@@ -101,7 +150,7 @@ impl Mask<'_> {
             Kind::HeredocClose => {
                 self.fill(span, b'_');
                 self.put(span.end - 1, b'"');
-                self.leave();
+                self.leave()?;
             }
             Kind::Close(_) | Kind::QuoteClose | Kind::TemplateClose => {
                 match self.frame.context {
@@ -109,7 +158,7 @@ impl Mask<'_> {
                     Context::Key { .. } => return Err(missing_value(span)),
                     _ => {}
                 }
-                self.leave();
+                self.leave()?;
             }
             _ => self.read_code(token)?,
         }
@@ -137,7 +186,11 @@ impl Mask<'_> {
         }
         let opens_for = token.kind == Kind::Open(b'{') && self.starts_with_for(span.end);
         match (token.kind, &mut self.frame.context) {
-            (Kind::Equals, Context::Body { in_value }) => *in_value = true,
+            (Kind::Word, _) => self.last_word = span,
+            (Kind::Equals, Context::Body { in_value: in_value @ false }) => {
+                *in_value = true;
+                self.names.push(self.last_word);
+            }
             (Kind::Question, Context::Key { open_conditionals }) => *open_conditionals += 1,
             (Kind::Equals | Kind::Colon, Context::Key { open_conditionals: 0 }) => {
                 self.put(span.start, b',');
@@ -154,18 +207,18 @@ impl Mask<'_> {
             }
             (Kind::Operator, _) => self.frame.operators += 1,
             (Kind::Open(b'{'), Context::Body { in_value: false }) => {
-                self.enter(Context::Body { in_value: false });
+                self.enter(Context::Body { in_value: false }, span.start);
             }
             (Kind::Open(b'{'), _) if !opens_for => {
                 self.put(span.start, b'[');
-                self.enter(Context::BeforeKey);
+                self.enter(Context::BeforeKey, span.start);
             }
-            (Kind::Open(_) | Kind::TemplateOpen, _) => self.enter(Context::Free),
-            (Kind::QuoteOpen, _) => self.enter(Context::Quote),
+            (Kind::Open(_) | Kind::TemplateOpen, _) => self.enter(Context::Free, span.start),
+            (Kind::QuoteOpen, _) => self.enter(Context::Quote, span.start),
             (Kind::HeredocOpen, _) => {
                 self.fill(span, b'_');
                 self.put(span.start, b'"');
-                self.enter(Context::Heredoc);
+                self.enter(Context::Heredoc, span.start);
             }
             _ => {}
         }

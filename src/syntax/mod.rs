@@ -10,6 +10,7 @@ mod lower;
 mod mask;
 mod node;
 mod outline;
+mod plain;
 mod strings;
 pub mod trivia;
 

@@ -43,3 +43,35 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
     headings.extend(current);
     Ok(headings)
 }
+
+/// The first two words of every line that could open a block, found without lexing. `None` if the
+/// text is odd enough to hide one.
+pub fn block_openers(text: &str) -> Option<Vec<[Span; 2]>> {
+    let bytes = text.as_bytes();
+    let run = |from: usize, holds: fn(&u8) -> bool| {
+        from + bytes[from..].iter().take_while(|byte| holds(byte)).count()
+    };
+    let word = |from: usize| {
+        Span::new(
+            from,
+            run(from, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')),
+        )
+    };
+    let has_code_after_comment =
+        |at: usize| !matches!(bytes.get(at + 2), None | Some(b'\n' | b'\r' | b'*' | b'"'));
+    if memchr::memmem::find_iter(bytes, b"*/").any(has_code_after_comment) {
+        return None;
+    }
+    let mut openers = Vec::new();
+    for start in std::iter::once(0).chain(memchr::memchr_iter(b'\n', bytes).map(|at| at + 1)) {
+        let kind = word(run(start, |byte| matches!(byte, b' ' | b'\t')));
+        let label = word(run(kind.end, |byte| matches!(byte, b' ' | b'\t' | b'"')));
+        match bytes.get(label.end) {
+            Some(0x80..) => return None,
+            Some(b'=') => {}
+            _ if kind.start < kind.end => openers.push([kind, label]),
+            _ => {}
+        }
+    }
+    Some(openers)
+}

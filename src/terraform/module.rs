@@ -2,7 +2,7 @@
 
 use super::source::Source;
 use super::{Declaration, Problem, Session};
-use crate::syntax::{Block, Expr, File, Heading, Item, Span, SyntaxError};
+use crate::syntax::{Attribute, Block, Expr, File, Heading, Item, Span, SyntaxError};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -98,13 +98,15 @@ impl<'a> Module<'a> {
         headings.iter().map_while(|it| self.reporting(it.file, it.parse())).collect()
     }
 
-    /// The top-level attributes or blocks that start with this word.
-    pub fn items(&self, word: &str) -> Vec<Item<'a>> {
-        self.parse(&self.headings(word, ""))
+    /// A top-level attribute, as Terragrunt's files have them.
+    pub fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
+        let headings: Vec<Heading<'a>> =
+            self.files().flat_map(|file| self.headings_in(file, name, "")).collect();
+        self.parse(&headings).into_iter().find_map(Item::as_attribute)
     }
 
     pub fn blocks(&self, kind: &str) -> Vec<Block<'a>> {
-        self.items(kind).into_iter().filter_map(Item::as_block).collect()
+        self.parse(&self.headings(kind, "")).into_iter().filter_map(Item::as_block).collect()
     }
 
     fn index(&self, kind: &str, type_name: &str) -> Rc<Index<'a>> {
@@ -240,7 +242,9 @@ impl<'a> Module<'a> {
         self.calls.get_or_init(|| {
             let mut calls = Calls { sources: HashMap::new(), by_source: HashMap::new() };
             for (call, source) in self.local_calls() {
-                if let Some(dir) = self.dir().join(source).canonicalize().ok() {
+                let path = self.dir().join(source);
+                let known = self.session.workspace.graph.real_paths.get(path.as_os_str()).cloned();
+                if let Some(dir) = known.or_else(|| path.canonicalize().ok()) {
                     calls.by_source.entry(dir.clone()).or_default().push(call);
                     calls.sources.insert(call.name(), dir);
                 }

@@ -195,7 +195,7 @@ impl<'a> Root<'a> {
                 match flag {
                     VariableFlag::File(path) => self.load(path, &mut assignments),
                     VariableFlag::Value { name, text } => {
-                        drop(assignments.by_name.insert(name, Assignment::Text(text)))
+                        assignments.by_name.insert(name, Assignment::Text(text));
                     }
                 }
             }

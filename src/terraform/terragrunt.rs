@@ -32,8 +32,7 @@ impl<'a> Config<'a> {
     }
 
     fn inputs(self) -> Value<'a> {
-        let items = self.module().items("inputs");
-        match items.first().and_then(|item| item.as_attribute()) {
+        match self.module().attribute("inputs") {
             _ if self.module().is_broken() => unknown("a Terragrunt file that does not parse"),
             Some(inputs) => self.scope.env().eval(inputs.value()),
             None => Value::Null,

@@ -4,11 +4,12 @@ use super::VariableFlag;
 use super::source::Source;
 use super::state::State;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The cache is emptied when it holds this much text, which bounds memory on any tree.
-const MAX_CACHED_BYTES: usize = 8 << 20;
+const MAX_CACHED_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct CallGraph {
@@ -16,6 +17,8 @@ pub struct CallGraph {
     pub callers: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     /// For each module, the Terragrunt units that run it.
     pub units: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// Where each caller's folder joined with a source leads. It saves asking the disk again.
+    pub real_paths: HashMap<OsString, PathBuf>,
 }
 
 #[derive(Default)]

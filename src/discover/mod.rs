@@ -9,13 +9,14 @@ use crate::settings::Settings;
 use crate::terraform::{CallGraph, source, terragrunt};
 pub use prefilter::Prefilter;
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct ScannedModule {
     /// The files that the paths cover, and so may be edited.
-    pub editable: BTreeSet<PathBuf>,
+    pub editable: HashSet<OsString>,
     /// The files that must parse, whatever they hold.
     pub must_parse: BTreeSet<PathBuf>,
     /// Whether a codemod could fire here.
@@ -29,6 +30,8 @@ pub struct Scan {
     pub units: BTreeSet<PathBuf>,
     /// For each file behind a symbolic link, every path that it is loaded by.
     pub shared_files: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// The bytes of some files, by path.
+    pub contents: HashMap<OsString, Vec<u8>>,
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
 }
@@ -58,16 +61,18 @@ pub fn scan(settings: &Settings, prefilter: &Prefilter<'_>) -> Result<(Scan, Cal
             shown.join(", ")
         ));
     }
-    let named: BTreeSet<&PathBuf> = paths.iter().collect();
+    // Comparing paths is slow, so files are grouped by the plain text of their folder.
+    let named: HashSet<&OsStr> = paths.iter().map(|path| path.as_os_str()).collect();
+    let mut modules: HashMap<&OsStr, ScannedModule> = HashMap::new();
     for file in files.iter().filter(|file| !is_excluded(settings, &file.path)) {
         let dir = file.path.parent().unwrap_or(&file.path);
         if file.path.ends_with(terragrunt::FILE_NAME) {
             scan.units.insert(dir.to_owned());
             continue;
         }
-        let is_named = named.contains(&file.path);
-        let module = scan.modules.entry(dir.to_owned()).or_default();
-        module.editable.insert(file.path.clone());
+        let is_named = named.contains(file.path.as_os_str());
+        let module = modules.entry(dir.as_os_str()).or_default();
+        module.editable.insert(file.path.clone().into_os_string());
         // A named file is analysed with siblings that the walk never searched.
         module.is_candidate |=
             file.has_trigger || file.is_suspect || is_named || !settings.uses_prefilter;
@@ -75,11 +80,13 @@ pub fn scan(settings: &Settings, prefilter: &Prefilter<'_>) -> Result<(Scan, Cal
             module.must_parse.insert(file.path.clone());
         }
     }
+    scan.modules = modules.into_iter().map(|(dir, module)| (dir.into(), module)).collect();
     scan.modules.par_iter_mut().for_each(|(dir, module)| {
         module.is_candidate = module.is_candidate || prefilter.passes_an_override_in(dir);
     });
-    let is_in_folder =
-        |file: &&walk::Found| !named.contains(&file.path) && !is_excluded(settings, &file.path);
+    let is_in_folder = |file: &&walk::Found| {
+        !named.contains(file.path.as_os_str()) && !is_excluded(settings, &file.path)
+    };
     let unchecked = graph::callees_outside(files.iter().filter(is_in_folder), &paths, prefilter);
     if !unchecked.is_empty() {
         let shown: Vec<String> = unchecked.iter().map(|dir| settings.shown(dir)).collect();
@@ -110,6 +117,8 @@ pub fn scan(settings: &Settings, prefilter: &Prefilter<'_>) -> Result<(Scan, Cal
         }
     }
     let graph = graph::build(&files, &mut scan, settings);
+    let kept = files.into_iter().filter_map(|file| Some((file.path.into_os_string(), file.bytes?)));
+    scan.contents = kept.collect();
     Ok((scan, graph))
 }
 

@@ -1,12 +1,14 @@
-//! Walks folders in parallel, and searches each file as it goes. No text is kept.
+//! Walks folders in parallel, and searches each file as it goes.
 
 use super::{Prefilter, graph, repository_of};
 use crate::syntax::File;
 use crate::terraform::{source, terragrunt};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
+const MAX_KEPT_BYTES: usize = 32 << 20;
 const NEVER_ENTERED: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
 
 pub struct Found {
@@ -17,6 +19,8 @@ pub struct Found {
     pub is_suspect: bool,
     /// Text that looks like a local module source.
     pub sources: Vec<String>,
+    /// Kept for the first files only, which saves a small tree from being read twice.
+    pub bytes: Option<Vec<u8>>,
 }
 
 /// The files under `paths` but not under `skipped`, and what could not be read.
@@ -47,11 +51,12 @@ pub fn walk(
         .filter_entry(is_entered);
 
     let (sender, receiver) = mpsc::channel();
+    let read = &AtomicUsize::new(0);
     builder.build_parallel().run(|| {
         let (sender, mut buffer) = (sender.clone(), Vec::new());
         Box::new(move |entry| {
             let result = match entry {
-                Ok(entry) => search(entry, prefilter, &mut buffer).map(Ok),
+                Ok(entry) => search(entry, prefilter, &mut buffer, read).map(Ok),
                 Err(error) => {
                     error.io_error().is_some().then(|| Err(format!("cannot read {error}")))
                 }
@@ -78,6 +83,7 @@ fn search(
     entry: DirEntry,
     prefilter: Option<&Prefilter<'_>>,
     buffer: &mut Vec<u8>,
+    read: &AtomicUsize,
 ) -> Option<Found> {
     let name = entry.file_name().to_str()?;
     if !source::is_configuration(name) && name != terragrunt::FILE_NAME {
@@ -90,7 +96,9 @@ fn search(
     }
     let is_unreadable =
         File::read_bytes(entry.path(), buffer).is_err() || File::refusal(buffer).is_some();
+    let has_room = read.fetch_add(buffer.len(), Ordering::Relaxed) < MAX_KEPT_BYTES;
     Some(Found {
+        bytes: (has_room && !is_unreadable).then(|| buffer.clone()),
         has_trigger: prefilter.is_some_and(|prefilter| prefilter.passes(buffer)),
         is_suspect: is_unreadable
             || prefilter.is_some_and(|prefilter| prefilter.is_suspect(buffer)),

@@ -57,7 +57,7 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         let (mut scan, graph) = discover::scan(settings, &prefilter)?;
         let affected_modules =
             settings.changed.as_ref().map(|changed| changed.narrow(&mut scan, &graph, settings));
-        let workspace = workspace(settings, &scan, graph)?;
+        let workspace = workspace(settings, &mut scan, graph)?;
         let mut report = Report {
             files_scanned: scan.file_count(),
             affected_modules,
@@ -68,7 +68,7 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         };
         let engine = Engine { settings, scan: &scan, prefilter: &prefilter, workspace: &workspace };
 
-        let candidates: Vec<&PathBuf> = scan
+        let mut candidates: Vec<&PathBuf> = scan
             .modules
             .iter()
             .filter(|(_, module)| module.is_candidate)
@@ -76,8 +76,10 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
             .collect();
         progress.expect(candidates.len());
         let settle = |dir: &&PathBuf| progress.count(engine.settle(dir, &Constraints::default()));
-        let mut outcomes: Vec<Outcome> =
-            candidates.par_iter().with_max_len(1).map(settle).collect();
+        // The largest go first, so that no thread is left with one at the end.
+        candidates.sort_by_cached_key(|dir| std::cmp::Reverse(scan.modules[*dir].editable.len()));
+        let mut outcomes: Vec<Outcome> = candidates.iter().par_bridge().map(settle).collect();
+        outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
         let batches = engine.reconcile_shared_files(&mut outcomes);
         if settings.writes {
             batches.iter().for_each(|batch| write_batch(&mut outcomes, batch));
@@ -87,6 +89,8 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         if settings.import_style == ImportStyle::Blocks {
             imports::blocks::add(&mut report, settings, &scan);
         }
+        // Nothing needs to wait while the trees are freed.
+        rayon::spawn(move || drop((workspace, scan)));
         Ok(report)
     })
 }

@@ -66,7 +66,7 @@ impl Engine<'_> {
         self.check(&original, |file| scanned.is_some_and(|it| it.must_parse.contains(&file.path)))?;
         let is_editable = |path: &Path| {
             constraints.borrowed.contains(path)
-                || scanned.is_some_and(|it| it.editable.contains(path))
+                || scanned.is_some_and(|it| it.editable.contains(path.as_os_str()))
         };
         outcome.warnings =
             self.warnings_about(original.files.iter().filter(|file| is_editable(&file.path)));

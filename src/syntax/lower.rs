@@ -11,20 +11,20 @@ use hcl_edit::structure::{BlockLabel, Body, Structure};
 use hcl_edit::template::{Directive, Element};
 
 pub fn check(text: &str, span: Span) -> Result<(), SyntaxError> {
-    parse_masked(text, span, &mask(text, span)?.text).map(drop)
+    parse_masked(text, &mask(text, span)?).map(drop)
 }
 
 pub fn parse(text: &str, span: Span) -> Result<Item, SyntaxError> {
     let masked = mask(text, span)?;
-    let body = parse_masked(text, span, &masked.text)?;
-    let lowering = Lowering { text, masked: &masked, base: span.start };
+    let body = parse_masked(text, &masked)?;
+    let lowering = Lowering { text, masked: &masked };
     let item = body.iter().next().map(|structure| lowering.item(structure));
     item.ok_or_else(|| unexpected(text, span.start))
 }
 
-fn parse_masked(text: &str, span: Span, masked: &str) -> Result<Body, SyntaxError> {
-    hcl_edit::parser::parse_body(masked).map_err(|error| {
-        let mut offset = (span.start + error.location().offset()).min(span.end);
+fn parse_masked(text: &str, masked: &Masked) -> Result<Body, SyntaxError> {
+    hcl_edit::parser::parse_body(&masked.code.text).map_err(|error| {
+        let mut offset = masked.code.original_offset(error.location().offset());
         while !text.is_char_boundary(offset) {
             offset -= 1;
         }
@@ -43,7 +43,6 @@ fn parse_masked(text: &str, span: Span, masked: &str) -> Result<Body, SyntaxErro
 struct Lowering<'a> {
     text: &'a str,
     masked: &'a Masked,
-    base: usize,
 }
 
 /// How the text of a template is read.
@@ -56,8 +55,7 @@ enum Literals {
 
 impl Lowering<'_> {
     fn span(&self, node: &impl HasSpan) -> Span {
-        let range = node.span().unwrap_or(0..0);
-        Span::new(self.base + range.start, self.base + range.end)
+        self.masked.code.original_span(node.span().unwrap_or(0..0))
     }
 
     fn item(&self, structure: &Structure) -> Item {
@@ -69,8 +67,8 @@ impl Lowering<'_> {
             }
             Structure::Block(block) => {
                 let span = self.span(block);
-                let header = &self.masked.text[span.start - self.base..];
-                let open = span.start + header.find('{').unwrap_or(0);
+                let (code, start) = (&self.masked.code, block.span().map_or(0, |it| it.start));
+                let open = code.original_offset(start + code.text[start..].find('{').unwrap_or(0));
                 let plain = self.plain_lines(open).iter().map(|line| {
                     let span = Span::new(line.name.start, line.value.end);
                     Item::Attribute(Attribute {

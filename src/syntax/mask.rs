@@ -1,12 +1,13 @@
-//! Makes the same-length scratch copy that hcl-edit parses.
+//! Makes the scratch copy that hcl-edit parses.
 //!
 //! hcl-edit rejects or misreads some valid Terraform. The copy holds none of it: comments and
 //! insignificant line ends become spaces, template text becomes `_`, a heredoc becomes a quoted
 //! string, and `{ k = v }` becomes `[ k , v ]`, which allows repeated keys and parses in linear
-//! time. Offsets stay the same, so all text is read back from the original.
+//! time. Offsets map back, so all text is read back from the original.
 
 use super::lexer::{Kind, Lexer, NO_BREAK_SPACE, Token, unexpected};
 use super::plain::PlainLine;
+use super::squeeze::Squeezed;
 use super::{Span, SyntaxError, strings};
 
 /// hcl-edit parses a bracket that follows two operators twice when something in it is wrong.
@@ -53,7 +54,7 @@ struct Mask<'a> {
 }
 
 pub struct Masked {
-    pub text: String,
+    pub code: Squeezed,
     /// What was blanked, sorted by parent.
     pub plain_lines: Vec<PlainLine>,
 }
@@ -80,9 +81,16 @@ pub fn mask(text: &str, span: Span) -> Result<Masked, SyntaxError> {
         }
     }
     mask.plain_lines.sort_by_key(|line| line.parent);
-    let masked = String::from_utf8(mask.bytes).map_err(|_| unexpected(text, span.start))?;
-    let text = if masked.is_ascii() { masked } else { masked.replace(NO_BREAK_SPACE, "  ") };
-    Ok(Masked { text, plain_lines: mask.plain_lines })
+    if !mask.bytes.is_ascii() {
+        for (at, space) in span.of(text).match_indices(NO_BREAK_SPACE) {
+            if !mask.bytes[at].is_ascii() {
+                mask.bytes[at..at + space.len()].fill(b' ');
+            }
+        }
+    }
+    let code =
+        Squeezed::new(&mask.bytes, span.start).ok_or_else(|| unexpected(text, span.start))?;
+    Ok(Masked { code, plain_lines: mask.plain_lines })
 }
 
 impl Mask<'_> {

@@ -11,6 +11,7 @@ mod mask;
 mod node;
 mod outline;
 mod plain;
+mod squeeze;
 mod strings;
 pub mod trivia;
 

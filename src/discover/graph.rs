@@ -35,7 +35,19 @@ pub fn callees_outside<'f>(
     let climbing = files.flat_map(|file| {
         file.sources.iter().filter(|it| it.contains("..")).map(|it| file.path.with_file_name(it))
     });
-    let mut pending: Vec<PathBuf> = climbing.collect::<BTreeSet<_>>().into_iter().collect();
+    // Most lead back under the paths, which their text shows without asking the disk.
+    let is_inside = |path: &PathBuf| {
+        let mut plain = PathBuf::new();
+        path.iter().for_each(|part| {
+            if part == ".." {
+                plain.pop();
+            } else {
+                plain.push(part)
+            }
+        });
+        paths.iter().any(|path| plain.starts_with(path))
+    };
+    let mut pending: Vec<PathBuf> = climbing.filter(|path| !is_inside(path)).collect();
     let (mut seen, mut unchecked) = (BTreeSet::new(), BTreeSet::new());
     while let Some(next) = pending.pop() {
         let Ok(dir) = next.canonicalize() else { continue };
@@ -73,7 +85,7 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
             doubtful.insert(caller.to_owned());
             continue;
         };
-        graph.real_paths.insert(caller.join(source).into_os_string(), callee.clone());
+        graph.sources.entry(caller.into()).or_default().insert(source.to_owned(), callee.clone());
         graph.callers.entry(callee).or_default().insert(caller.to_owned());
     }
     let cyclic = on_cycles(&graph.callers);
@@ -153,7 +165,7 @@ fn broken_calls(
                 "the source of {}, {source}, does not exist; what it holds is unknown",
                 call.address()
             ),
-            Some(callee) if above.contains(callee) => format!(
+            Some(callee) if above.contains(&*callee) => format!(
                 "{} leads back to this module in a cycle; the call is not followed",
                 call.address()
             ),

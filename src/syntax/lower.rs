@@ -4,27 +4,30 @@ use super::ast::{Attribute, Block, Call, Expr, ExprKind, For, Item, Step, StepKi
 use super::lexer::{too_deep, unexpected};
 use super::mask::{Masked, mask};
 use super::plain::PlainLine;
+use super::squeeze::Squeezed;
 use super::{Span, SyntaxError, strings};
 use hcl_edit::Span as HasSpan;
 use hcl_edit::expr::{Expression, ForExpr, Traversal, TraversalOperator};
 use hcl_edit::structure::{BlockLabel, Body, Structure};
 use hcl_edit::template::{Directive, Element};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 pub fn check(text: &str, span: Span) -> Result<(), SyntaxError> {
-    parse_masked(text, &mask(text, span)?).map(drop)
+    parse_masked(text, &mask(text, span)?.code).map(drop)
 }
 
 pub fn parse(text: &str, span: Span) -> Result<Item, SyntaxError> {
-    let masked = mask(text, span)?;
-    let body = parse_masked(text, &masked)?;
-    let lowering = Lowering { text, masked: &masked };
+    let Masked { code, plain_lines } = mask(text, span)?;
+    let body = parse_masked(text, &code)?;
+    let lowering = Lowering { text, code, plain_lines: RefCell::new(plain_lines) };
     let item = body.iter().next().map(|structure| lowering.item(structure));
     item.ok_or_else(|| unexpected(text, span.start))
 }
 
-fn parse_masked(text: &str, masked: &Masked) -> Result<Body, SyntaxError> {
-    hcl_edit::parser::parse_body(&masked.code.text).map_err(|error| {
-        let mut offset = masked.code.original_offset(error.location().offset());
+fn parse_masked(text: &str, code: &Squeezed) -> Result<Body, SyntaxError> {
+    hcl_edit::parser::parse_body(&code.text).map_err(|error| {
+        let mut offset = code.original_offset(error.location().offset());
         while !text.is_char_boundary(offset) {
             offset -= 1;
         }
@@ -42,7 +45,8 @@ fn parse_masked(text: &str, masked: &Masked) -> Result<Body, SyntaxError> {
 
 struct Lowering<'a> {
     text: &'a str,
-    masked: &'a Masked,
+    code: Squeezed,
+    plain_lines: RefCell<BTreeMap<usize, Vec<PlainLine>>>,
 }
 
 /// How the text of a template is read.
@@ -55,7 +59,7 @@ enum Literals {
 
 impl Lowering<'_> {
     fn span(&self, node: &impl HasSpan) -> Span {
-        self.masked.code.original_span(node.span().unwrap_or(0..0))
+        self.code.original_span(node.span().unwrap_or(0..0))
     }
 
     fn item(&self, structure: &Structure) -> Item {
@@ -67,15 +71,11 @@ impl Lowering<'_> {
             }
             Structure::Block(block) => {
                 let span = self.span(block);
-                let (code, start) = (&self.masked.code, block.span().map_or(0, |it| it.start));
+                let (code, start) = (&self.code, block.span().map_or(0, |it| it.start));
                 let open = code.original_offset(start + code.text[start..].find('{').unwrap_or(0));
-                let plain = self.plain_lines(open).iter().map(|line| {
-                    let span = Span::new(line.name.start, line.value.end);
-                    Item::Attribute(Attribute {
-                        span,
-                        name: line.name,
-                        value: line.value(self.text),
-                    })
+                let plain = self.plain_lines(open).map(|PlainLine { name, value }| {
+                    let span = Span::new(name.span.start, value.span.end);
+                    Item::Attribute(Attribute { span, name: name.span, value })
                 });
                 let mut items: Vec<Item> =
                     plain.chain(block.body.iter().map(|inner| self.item(inner))).collect();
@@ -95,10 +95,8 @@ impl Lowering<'_> {
         }
     }
 
-    fn plain_lines(&self, parent: usize) -> &[PlainLine] {
-        let lines = &self.masked.plain_lines;
-        let from = lines.partition_point(|line| line.parent < parent);
-        &lines[from..lines.partition_point(|line| line.parent <= parent)]
+    fn plain_lines(&self, parent: usize) -> impl Iterator<Item = PlainLine> {
+        self.plain_lines.borrow_mut().remove(&parent).unwrap_or_default().into_iter()
     }
 
     fn label(&self, label: &BlockLabel) -> String {
@@ -126,10 +124,7 @@ impl Lowering<'_> {
             Expression::Array(array) if source.starts_with('{') => {
                 let mut items = array.iter();
                 let pair = || Some((self.key(items.next()?), self.expr(items.next()?)));
-                let plain = self.plain_lines(span.start).iter().map(|line| {
-                    let kind = ExprKind::String(line.name.of(self.text).to_owned());
-                    (Expr { span: line.name, kind }, line.value(self.text))
-                });
+                let plain = self.plain_lines(span.start).map(|line| (line.name, line.value));
                 let mut pairs: Vec<(Expr, Expr)> = plain.chain(std::iter::from_fn(pair)).collect();
                 pairs.sort_by_key(|(key, _)| key.span.start);
                 ExprKind::Object(pairs)

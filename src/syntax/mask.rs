@@ -6,9 +6,10 @@
 //! time. Offsets map back, so all text is read back from the original.
 
 use super::lexer::{Kind, Lexer, NO_BREAK_SPACE, Token, unexpected};
-use super::plain::PlainLine;
+use super::plain::{PlainLine, Within};
 use super::squeeze::Squeezed;
 use super::{Span, SyntaxError, strings};
+use std::collections::BTreeMap;
 
 /// hcl-edit parses a bracket that follows two operators twice when something in it is wrong.
 /// This bounds the tokens that it could read again.
@@ -50,13 +51,13 @@ struct Mask<'a> {
     /// The attribute names of the open blocks. hcl-edit does not see all of them.
     names: Vec<Span>,
     last_word: Span,
-    plain_lines: Vec<PlainLine>,
+    plain_lines: BTreeMap<usize, Vec<PlainLine>>,
 }
 
 pub struct Masked {
     pub code: Squeezed,
-    /// What was blanked, sorted by parent.
-    pub plain_lines: Vec<PlainLine>,
+    /// What was blanked, by the offset of the `{` around it.
+    pub plain_lines: BTreeMap<usize, Vec<PlainLine>>,
 }
 
 pub fn mask(text: &str, span: Span) -> Result<Masked, SyntaxError> {
@@ -70,7 +71,7 @@ pub fn mask(text: &str, span: Span) -> Result<Masked, SyntaxError> {
         backtracking: 0,
         names: Vec::new(),
         last_word: Span::default(),
-        plain_lines: Vec::new(),
+        plain_lines: BTreeMap::new(),
     };
     let mut lexer = Lexer::over(text, span);
     while let Some(token) = lexer.next() {
@@ -80,7 +81,6 @@ pub fn mask(text: &str, span: Span) -> Result<Masked, SyntaxError> {
             lexer.skip_to(mask.blank_plain_lines(token.span.end, span.end));
         }
     }
-    mask.plain_lines.sort_by_key(|line| line.parent);
     if !mask.bytes.is_ascii() {
         for (at, space) in span.of(text).match_indices(NO_BREAK_SPACE) {
             if !mask.bytes[at].is_ascii() {
@@ -126,12 +126,13 @@ impl Mask<'_> {
     /// Blanks the plain lines from `start` on, and says where they end.
     fn blank_plain_lines(&mut self, start: usize, limit: usize) -> usize {
         let is_body = matches!(self.frame.context, Context::Body { .. });
+        let within = if is_body { Within::Block } else { Within::Object };
         let mut end = start;
         while (is_body || self.frame.context == Context::BeforeKey)
-            && let Some((line, next)) = PlainLine::read(&self.text[..limit], end, self.frame.start)
+            && let Some((line, next)) = PlainLine::read(&self.text[..limit], end, within)
         {
-            self.names.extend(is_body.then_some(line.name));
-            self.plain_lines.push(line);
+            self.names.extend(is_body.then_some(line.name.span));
+            self.plain_lines.entry(self.frame.start).or_default().push(line);
             end = next;
         }
         self.fill(Span::new(start, end), b' ');

@@ -4,7 +4,7 @@ use super::source::Source;
 use super::{Declaration, Problem, Session};
 use crate::syntax::{Attribute, Block, Expr, File, Heading, Item, Span, SyntaxError};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -30,11 +30,6 @@ struct Locals<'a> {
     searches: usize,
 }
 
-struct Calls<'a> {
-    sources: HashMap<&'a str, PathBuf>,
-    by_source: HashMap<PathBuf, Vec<&'a Declaration<'a>>>,
-}
-
 pub struct Module<'a> {
     pub session: &'a Session<'a>,
     source: &'a Source,
@@ -42,7 +37,7 @@ pub struct Module<'a> {
     locals: OnceCell<RefCell<Locals<'a>>>,
     settings: OnceCell<Vec<Block<'a>>>,
     providers: OnceCell<Vec<Block<'a>>>,
-    calls: OnceCell<Calls<'a>>,
+
     is_broken: Cell<bool>,
 }
 
@@ -55,7 +50,7 @@ impl<'a> Module<'a> {
             locals: OnceCell::new(),
             settings: OnceCell::new(),
             providers: OnceCell::new(),
-            calls: OnceCell::new(),
+
             is_broken: Cell::new(false),
         }
     }
@@ -238,28 +233,24 @@ impl<'a> Module<'a> {
             .any(|settings| settings.block("backend").or(settings.block("cloud")).is_some())
     }
 
-    fn calls(&self) -> &Calls<'a> {
-        self.calls.get_or_init(|| {
-            let mut calls = Calls { sources: HashMap::new(), by_source: HashMap::new() };
-            for (call, source) in self.local_calls() {
-                let path = self.dir().join(source);
-                let known = self.session.workspace.graph.real_paths.get(path.as_os_str()).cloned();
-                if let Some(dir) = known.or_else(|| path.canonicalize().ok()) {
-                    calls.by_source.entry(dir.clone()).or_default().push(call);
-                    calls.sources.insert(call.name(), dir);
-                }
-            }
-            calls
-        })
+    fn known_sources(&self) -> Option<&'a BTreeMap<String, PathBuf>> {
+        self.session.workspace.graph.sources.get(self.dir().as_os_str())
     }
 
     /// The folder that a `module` block loads, if it is local and exists.
-    pub fn called_dir(&self, call: &Declaration<'a>) -> Option<&Path> {
-        self.calls().sources.get(call.name()).map(PathBuf::as_path)
+    pub fn called_dir(&self, call: &Declaration<'a>) -> Option<PathBuf> {
+        let source = local_source(call)?;
+        let known = self.known_sources().and_then(|sources| sources.get(source).cloned());
+        known.or_else(|| self.dir().join(source).canonicalize().ok())
     }
 
-    pub fn calls_to(&self, dir: &Path) -> &[&'a Declaration<'a>] {
-        self.calls().by_source.get(dir).map_or(&[], Vec::as_slice)
+    pub fn calls_to(&self, dir: &Path) -> Vec<&'a Declaration<'a>> {
+        let sources =
+            self.known_sources().into_iter().flatten().filter(|(_, to)| to.as_os_str() == dir);
+        let words: Vec<&str> = sources.map(|(source, _)| source.as_str()).collect();
+        let mut calls = self.declarations_holding("module", "", &words);
+        calls.retain(|call| local_source(call).is_some_and(|source| words.contains(&source)));
+        calls
     }
 
     /// The `module` blocks whose source is a path, with that path.

@@ -68,7 +68,7 @@ impl<'a> Scope<'a> {
         let dir = outer.module.called_dir(call.declaration)?;
         let is_cycle = outer.ancestry().any(|scope| scope.module.dir() == dir);
         (!is_cycle && !outer.session.is_exhausted())
-            .then(|| Self::new(outer.session.module(dir), Parent::Call(call.clone())))
+            .then(|| Self::new(outer.session.module(&dir), Parent::Call(call.clone())))
     }
 
     pub fn env(&'a self) -> Env<'a> {

@@ -18,8 +18,8 @@ pub struct CallGraph {
     pub callers: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     /// For each module, the Terragrunt units that run it.
     pub units: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
-    /// Where each caller's folder joined with a source leads. It saves asking the disk again.
-    pub real_paths: HashMap<OsString, PathBuf>,
+    /// For each caller, the text of each source and the folder that it leads to.
+    pub sources: HashMap<OsString, BTreeMap<String, PathBuf>>,
 }
 
 #[derive(Default)]

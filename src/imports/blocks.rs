@@ -27,6 +27,10 @@ pub fn add(report: &mut Report, settings: &Settings, scan: &Scan) {
         match written {
             Ok(change) => {
                 report.changes.extend(change);
+                if !ready[0].arguments.is_empty() {
+                    let text = format!("the import blocks for the root {root} hold the IDs that these variables give; do not plan another environment until they are deleted");
+                    report.warnings.push(Message::new(text));
+                }
                 ready.iter_mut().for_each(|import| import.kind = ImportKind::Block);
             }
             Err(reason) => report.errors.push(Message::new(format!("no import blocks for the root {root}: {reason}; its imports are printed as commands"))),

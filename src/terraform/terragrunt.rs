@@ -97,6 +97,12 @@ pub(super) fn inputs<'a>(session: &'a Session<'a>, unit: &Path) -> Value<'a> {
     if configs.iter().any(|config| config.blocks("terraform").iter().any(passes_variables)) {
         return unknown("variables that Terragrunt's extra_arguments may set");
     }
+    let writes_variables = |generate: &Block<'a>| {
+        generate.value("path").is_some_and(|path| path.text().contains(".tfvars"))
+    };
+    if configs.iter().any(|config| config.blocks("generate").iter().any(writes_variables)) {
+        return unknown("variables in a file that Terragrunt generates");
+    }
     for entry in
         merged.entries.iter_mut().filter(|entry| is_deep && entry.value.as_text().is_none())
     {

@@ -62,6 +62,22 @@ fn a_default_is_not_trusted_beside_a_var_file_that_sets_it() {
 }
 
 #[test]
+fn var_files_are_found_where_teams_keep_them() {
+    let backend = ("app/envs/prod/backend.tf", "terraform {\n}\n");
+    for path in
+        ["envs/prod.tfvars", "app/envs/prod/terraform.tfvars", "app/config/aws/eu/prod/main.tfvars"]
+    {
+        assert_unknown(
+            &root(&[(path, "name = \"prod\""), backend]).run(&["--all"]),
+            "(use --var-file)",
+        );
+    }
+    let other_root =
+        [("app/other/main.tf", "variable \"name\" {}"), ("app/other/terraform.tfvars", "name = 1")];
+    assert_eq!(root(&other_root).run(&["--all"]).ids(), ["default,Team"]);
+}
+
+#[test]
 fn a_var_file_that_does_not_parse_gives_no_id() {
     let tree = root(&[("app/terraform.tfvars", "name = \"open")]);
     assert_unknown(&tree.run(&["--all"]), "terraform.tfvars does not parse");

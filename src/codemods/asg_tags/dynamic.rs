@@ -5,7 +5,7 @@ use super::tags::InlineTag;
 use crate::codemods::loops::{self, InstanceLoop};
 use crate::edit::code::{self, Code, Renames};
 use crate::syntax::{Expr, Item, Span, quote, trivia};
-use crate::terraform::{Declaration, Dynamic};
+use crate::terraform::{Declaration, Dynamic, Value};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -101,9 +101,11 @@ impl<'a> Source<'_, 'a> {
         let [key, value] = ["key", "value"].map(|name| self.fresh(name));
         let filter = self.filter(&Code::term(&key), &outside);
         let header = format!("for {key}, {value} in {} : {key} => {value}", collection.operand());
+        // A resource takes only a map or a set of strings.
+        let has_number_keys = self.tag.keys.iter().any(|it| matches!(it.value, Value::Number(_)));
         let map = match (&filter, switch) {
-            (None, None) => collection.value(),
-            (None, Some(_)) if !header.contains('\n') => format!("{{ {header} }}"),
+            (None, None) if !has_number_keys => collection.value(),
+            (None, _) if !header.contains('\n') => format!("{{ {header} }}"),
             _ => format!("{{\n{header}{}\n}}", filter.unwrap_or_default()),
         };
         let for_each = match switch {

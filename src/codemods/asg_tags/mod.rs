@@ -81,19 +81,30 @@ fn hidden_tag<'a>(tags: &GroupTags<'a>) -> Option<Drift<'a>> {
 /// A tag resource that the group would keep deleting.
 fn foreign_tag<'a>(tags: &GroupTags<'a>) -> Option<Drift<'a>> {
     let is_deleted = |resource: &&tags::TagResource<'a>| {
-        let is_inline = tags.inline.iter().any(|tag| resource.spells_out(tag));
-        !is_inline
-            && resource.keys.iter().any(|key| {
-                key.hidden == Certainty::No && !tags.inline.iter().any(|tag| tag.has(key))
-            })
+        let is_spelled_out = tags.inline.iter().any(|tag| resource.spells_out(tag));
+        let is_inline = |key: &tags::Key<'a>| match key.value.is_known() {
+            true => tags.inline.iter().any(|tag| tag.has(key)),
+            false => is_spelled_out,
+        };
+        let value = resource
+            .declaration
+            .nested("tag")
+            .first()
+            .and_then(|it| it.content.value("value")?.node.as_string());
+        let is_overwritten =
+            tags.inline.iter().filter(|tag| resource.has_key_text(tag)).any(|tag| {
+                let inline = tag.nested.content.value("value").and_then(|it| it.node.as_string());
+                inline.zip(value).is_some_and(|(a, b)| a != b)
+            });
+        resource
+            .keys
+            .iter()
+            .any(|key| key.hidden == Certainty::No && (is_overwritten || !is_inline(key)))
     };
     let resource = tags.resources.iter().find(is_deleted)?.declaration;
     Some(Drift {
         site: tags.inline.first().map_or(tags.group.block.into(), InlineTag::site),
-        cause: format!(
-            "the group deletes the tag that {} adds, on every apply",
-            resource.address()
-        ),
+        cause: format!("the group undoes the tag that {} sets, on every apply", resource.address()),
         related: vec![(resource.block.into(), "adds a tag to the group".to_owned())],
     })
 }

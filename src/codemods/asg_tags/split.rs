@@ -115,10 +115,9 @@ fn check_safety<'a>(
             other.key.canonical() == tag.key.canonical()
                 || tag.keys.iter().any(|key| other.has(key))
         };
-        let has_resource = tag
-            .keys
-            .iter()
-            .any(|key| tags.resources.iter().any(|resource| resource.keys.contains(key)));
+        let has_resource = tags.resources.iter().any(|resource| {
+            resource.has_key_text(tag) || tag.keys.iter().any(|key| resource.keys.contains(key))
+        });
         if is_static(&tag)
             && (has_resource || chosen[..position].iter().filter(is_static).any(is_twice))
         {
@@ -174,12 +173,17 @@ fn taken_keys<'t, 'a>(
                     .iter()
                     .any(|it| matches!(it.as_reference(), Some(("each" | "count", _))))
         };
+        // A filter applies to every instance, so it may only name keys that each has a resource for.
+        let literals = values.iter().map(|value| value.as_text()).collect::<Option<Vec<_>>>();
         match (
-            resource.key.filter(is_portable),
-            values.iter().map(|value| value.as_text()).collect::<Option<Vec<_>>>(),
+            resource.key.filter(|key| resource.is_everywhere && is_portable(key)),
+            literals.filter(|_| {
+                resource.is_everywhere && resource.keys.are_the_same_on(&tags.instances)
+            }),
         ) {
             (Some(key), _) => taken.keys.push(key),
             (None, Some(literals)) => taken.literals.extend(literals),
+            (None, None) if !tag.keys.iter().any(|key| resource.keys.may_contain(key)) => {}
             (None, None) => {
                 return Err(format!(
                     "{} may set the same keys as the dynamic `tag` block; move the block's tags into it by hand",

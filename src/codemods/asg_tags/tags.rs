@@ -2,7 +2,7 @@
 
 use crate::codemods::groups::GROUP_TAG;
 use crate::codemods::{Context, Site, loops};
-use crate::syntax::Expr;
+use crate::syntax::{Expr, ast};
 use crate::terraform::providers::{Certainty, Provider};
 use crate::terraform::{Declaration, Instance, Nested, Scope, Value};
 use std::collections::{HashMap, HashSet};
@@ -35,6 +35,21 @@ impl<'a> Keys<'a> {
 
     pub fn iter(&self) -> std::slice::Iter<'_, Key<'a>> {
         self.all.iter()
+    }
+
+    /// Whether the same instance of the group could have `key` from these too.
+    pub fn may_contain(&self, key: &Key<'a>) -> bool {
+        self.all
+            .iter()
+            .any(|it| std::ptr::eq(it.group, key.group) && it.value.may_equal(&key.value))
+    }
+
+    /// Whether every one of `groups` has each of these keys.
+    pub fn are_the_same_on(&self, groups: &[Rc<Instance<'a>>]) -> bool {
+        let texts: HashSet<&Rc<str>> = self.known.iter().map(|(_, text)| text).collect();
+        groups.iter().all(|group| {
+            texts.iter().all(|&text| self.known.contains(&(Rc::as_ptr(group), text.clone())))
+        })
     }
 
     /// Whether the same instance of the group certainly has `key` from these too.
@@ -75,20 +90,43 @@ pub struct TagResource<'a> {
     pub keys: Keys<'a>,
     /// Whether it is in the group's own module, where the same text means the same value.
     pub is_local: bool,
+    /// Whether it exists for every instance of the group.
+    pub is_everywhere: bool,
 }
 
 impl<'a> TagResource<'a> {
-    /// Whether it is written with the same key, or over the same collection, as `tag`.
-    pub fn spells_out(&self, tag: &InlineTag<'a>) -> bool {
+    /// Whether it is written with the same key as the static `tag`.
+    pub fn has_key_text(&self, tag: &InlineTag<'a>) -> bool {
         self.is_local
-            && match (tag.nested.dynamic, self.declaration.value("for_each")) {
-                (None, _) => self.key.is_some_and(|key| key.canonical() == tag.key.canonical()),
-                (Some(dynamic), Some(for_each)) => {
-                    loops::appears_in(dynamic.for_each, for_each.text())
-                }
-                (Some(_), None) => false,
-            }
+            && tag.nested.dynamic.is_none()
+            && self.key.is_some_and(|key| key.canonical() == tag.key.canonical())
     }
+
+    /// Whether its text shows that it sets the keys of `tag`, even where those are unknown.
+    pub fn spells_out(&self, tag: &InlineTag<'a>) -> bool {
+        let Some(dynamic) = tag.nested.dynamic else {
+            return self.is_everywhere && self.has_key_text(tag);
+        };
+        let has_collection = self
+            .declaration
+            .value("for_each")
+            .is_some_and(|it| loops::appears_in(dynamic.for_each, it.text()));
+        self.is_local
+            && has_collection
+            && self.key.is_some_and(|key| fixed_parts(key) == fixed_parts(tag.key))
+    }
+}
+
+/// What an expression has besides its references, which a move into another loop renames.
+fn fixed_parts(expr: Expr<'_>) -> String {
+    let blank = |mut text: String, reference: &&ast::Expr| {
+        let (start, end) =
+            (reference.span.start - expr.span.start, reference.span.end - expr.span.start);
+        text.replace_range(start..end, &" ".repeat(end - start));
+        text
+    };
+    let text = expr.node.references().iter().fold(expr.text().to_owned(), blank);
+    text.split_whitespace().collect()
 }
 
 pub struct GroupTags<'a> {
@@ -156,17 +194,36 @@ fn tag_resources<'a>(
     }
     let mut resources: Vec<TagResource<'a>> = Vec::new();
     let mut positions: HashMap<*const Declaration<'a>, usize> = HashMap::new();
+    let mut reached = HashSet::new();
     for (resource, target) in pairs {
         let declaration = resource.declaration;
         let position = *positions.entry(declaration).or_insert(resources.len());
         if position == resources.len() {
             let key = declaration.nested("tag").first().and_then(|tag| tag.content.value("key"));
             let is_local = std::ptr::eq(resource.env.scope, target.env.scope);
-            resources.push(TagResource { declaration, key, keys: Keys::default(), is_local });
+            resources.push(TagResource {
+                declaration,
+                key,
+                keys: Keys::default(),
+                is_local,
+                is_everywhere: false,
+            });
+        }
+        let repetition = |it: &Declaration<'a>| it.value("count").or(it.value("for_each"));
+        let follows_group = repetition(declaration).is_some_and(|own| {
+            own.text().contains(&group.address())
+                || repetition(group).is_some_and(|it| loops::appears_in(it, own.text()))
+        });
+        if follows_group || (resource.existence.is_none() && target.existence.is_none()) {
+            reached.insert((position, Rc::as_ptr(&target)));
         }
         for key in resource.arguments_at("tag.key").iter().flat_map(Value::alternatives) {
             resources[position].keys.add(&target, key);
         }
+    }
+    for (position, resource) in resources.iter_mut().enumerate() {
+        resource.is_everywhere =
+            instances.iter().all(|it| reached.contains(&(position, Rc::as_ptr(it))));
     }
     resources
 }

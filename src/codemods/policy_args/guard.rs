@@ -21,7 +21,11 @@ pub fn check<'a>(policy: &Policy<'_, 'a>, written: Expr<'a>) -> Vec<Finding<'a>>
         value if value.is_null() => policy.table.find(policy.table.default_type),
         value => policy.table.find(&value.as_text()?),
     };
-    let called = policy.context.called_instances(policy.resource);
+    let mut called = policy.context.called_instances(policy.resource);
+    if called.is_empty() {
+        // A type that is known without any input holds for every caller.
+        called = policy.context.detached_instances(policy.resource);
+    }
     let callers: Vec<_> =
         called.iter().filter_map(|instance| Some((instance, type_of(instance)?))).collect();
     let affected = |item: Item<'a>| {

@@ -1,0 +1,3 @@
+all = true
+
+findings = ["latent aws_autoscaling_group.web"]

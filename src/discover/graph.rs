@@ -7,7 +7,7 @@ use crate::settings::Settings;
 use crate::terraform::source::Source;
 use crate::terraform::{Arenas, CallGraph, Session, Workspace, terragrunt};
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 /// Every `"./..."` or `"../..."` on a line that mentions `source`.
@@ -66,8 +66,8 @@ pub fn callees_outside<'f>(
 
 pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph {
     let (units, modules): (Vec<&Found>, Vec<&Found>) =
-        files.iter().partition(|file| file.path.ends_with(terragrunt::FILE_NAME));
-    let calls: BTreeSet<(&Path, &str)> = modules
+        files.iter().partition(|file| file.is_unit());
+    let calls: HashSet<(&Path, &str)> = modules
         .iter()
         .flat_map(|file| {
             file.sources.iter().filter_map(|source| Some((file.path.parent()?, source.as_str())))
@@ -90,9 +90,11 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
     }
     let cyclic = on_cycles(&graph.callers);
     let workspace = Workspace::default();
-    for dir in doubtful.union(&cyclic).filter(|dir| scan.modules.contains_key(*dir)) {
-        scan.warnings.extend(broken_calls(&workspace, dir, &graph, settings));
-    }
+    let doubtful: Vec<&PathBuf> =
+        doubtful.union(&cyclic).filter(|dir| scan.modules.contains_key(*dir)).collect();
+    scan.warnings.par_extend(
+        doubtful.par_iter().flat_map(|dir| broken_calls(&workspace, dir, &graph, settings)),
+    );
 
     let module_of =
         |unit: &Path| terragrunt::module_dir(Session::new(&workspace, &Arenas::default()), unit);

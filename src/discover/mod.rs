@@ -30,8 +30,6 @@ pub struct Scan {
     pub units: BTreeSet<PathBuf>,
     /// For each file behind a symbolic link, every path that it is loaded by.
     pub shared_files: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
-    /// The bytes of some files, by path.
-    pub contents: HashMap<OsString, Vec<u8>>,
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
 }
@@ -66,7 +64,7 @@ pub fn scan(settings: &Settings, prefilter: &Prefilter<'_>) -> Result<(Scan, Cal
     let mut modules: HashMap<&OsStr, ScannedModule> = HashMap::new();
     for file in files.iter().filter(|file| !is_excluded(settings, &file.path)) {
         let dir = file.path.parent().unwrap_or(&file.path);
-        if file.path.ends_with(terragrunt::FILE_NAME) {
+        if file.is_unit() {
             scan.units.insert(dir.to_owned());
             continue;
         }
@@ -117,8 +115,6 @@ pub fn scan(settings: &Settings, prefilter: &Prefilter<'_>) -> Result<(Scan, Cal
         }
     }
     let graph = graph::build(&files, &mut scan, settings);
-    let kept = files.into_iter().filter_map(|file| Some((file.path.into_os_string(), file.bytes?)));
-    scan.contents = kept.collect();
     Ok((scan, graph))
 }
 

@@ -1,14 +1,12 @@
-//! Walks folders in parallel, and searches each file as it goes.
+//! Walks folders in parallel, and searches each file as it goes. No text is kept.
 
 use super::{Prefilter, graph, repository_of};
 use crate::syntax::File;
 use crate::terraform::{source, terragrunt};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-const MAX_KEPT_BYTES: usize = 32 << 20;
 const NEVER_ENTERED: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
 
 pub struct Found {
@@ -19,8 +17,13 @@ pub struct Found {
     pub is_suspect: bool,
     /// Text that looks like a local module source.
     pub sources: Vec<String>,
-    /// Kept for the first files only, which saves a small tree from being read twice.
-    pub bytes: Option<Vec<u8>>,
+}
+
+impl Found {
+    /// No other file with this extension is found.
+    pub fn is_unit(&self) -> bool {
+        self.path.as_os_str().as_encoded_bytes().ends_with(b".hcl")
+    }
 }
 
 /// The files under `paths` but not under `skipped`, and what could not be read.
@@ -51,12 +54,11 @@ pub fn walk(
         .filter_entry(is_entered);
 
     let (sender, receiver) = mpsc::channel();
-    let read = &AtomicUsize::new(0);
     builder.build_parallel().run(|| {
         let (sender, mut buffer) = (sender.clone(), Vec::new());
         Box::new(move |entry| {
             let result = match entry {
-                Ok(entry) => search(entry, prefilter, &mut buffer, read).map(Ok),
+                Ok(entry) => search(entry, prefilter, &mut buffer).map(Ok),
                 Err(error) => {
                     error.io_error().is_some().then(|| Err(format!("cannot read {error}")))
                 }
@@ -83,7 +85,6 @@ fn search(
     entry: DirEntry,
     prefilter: Option<&Prefilter<'_>>,
     buffer: &mut Vec<u8>,
-    read: &AtomicUsize,
 ) -> Option<Found> {
     let name = entry.file_name().to_str()?;
     if !source::is_configuration(name) && name != terragrunt::FILE_NAME {
@@ -96,9 +97,7 @@ fn search(
     }
     let is_unreadable =
         File::read_bytes(entry.path(), buffer).is_err() || File::refusal(buffer).is_some();
-    let has_room = read.fetch_add(buffer.len(), Ordering::Relaxed) < MAX_KEPT_BYTES;
     Some(Found {
-        bytes: (has_room && !is_unreadable).then(|| buffer.clone()),
         has_trigger: prefilter.is_some_and(|prefilter| prefilter.passes(buffer)),
         is_suspect: is_unreadable
             || prefilter.is_some_and(|prefilter| prefilter.is_suspect(buffer)),

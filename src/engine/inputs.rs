@@ -8,11 +8,7 @@ use crate::terraform::{CallGraph, Inputs, VariableFlag, Workspace};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub fn workspace(
-    settings: &Settings,
-    scan: &mut Scan,
-    graph: CallGraph,
-) -> Result<Workspace, String> {
+pub fn workspace(settings: &Settings, scan: &Scan, graph: CallGraph) -> Result<Workspace, String> {
     let flagged = settings.variables.iter().filter_map(|flag| match flag {
         VariableFlag::File(path) => Some(path),
         VariableFlag::Value { .. } => None,
@@ -39,7 +35,7 @@ pub fn workspace(
         environment: variables.collect(),
         states: assign_to_roots(&settings.states, "--state", settings, scan, &graph, State::parse)?,
     };
-    Ok(Workspace::new(graph, inputs, std::mem::take(&mut scan.contents)))
+    Ok(Workspace::new(graph, inputs))
 }
 
 /// Parses each file, and keys it by its root: the one named, the only one, or the one it lies in.

@@ -11,12 +11,13 @@ use crate::imports::{self, ImportStyle};
 use crate::report::{Change, Finding, Import, Message, Report};
 use crate::settings::Settings;
 use crate::terraform::Workspace;
+use crate::terraform::source::Source;
 use crate::write;
 pub use inputs::{assign_to_roots, workspace};
 use passes::Constraints;
 use progress::Progress;
 use rayon::prelude::*;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Evaluation recurses, within its own depth limit.
 const STACK_BYTES: usize = 64 << 20;
@@ -57,7 +58,7 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         let (mut scan, graph) = discover::scan(settings, &prefilter)?;
         let affected_modules =
             settings.changed.as_ref().map(|changed| changed.narrow(&mut scan, &graph, settings));
-        let workspace = workspace(settings, &mut scan, graph)?;
+        let workspace = workspace(settings, &scan, graph)?;
         let mut report = Report {
             files_scanned: scan.file_count(),
             affected_modules,
@@ -76,8 +77,8 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
             .collect();
         progress.expect(candidates.len());
         let settle = |dir: &&PathBuf| progress.count(engine.settle(dir, &Constraints::default()));
-        // The largest go first, so that no thread is left with one at the end.
-        candidates.sort_by_cached_key(|dir| std::cmp::Reverse(scan.modules[*dir].editable.len()));
+        // Those with the most to read go first, so that no thread is left with one at the end.
+        candidates.sort_by_cached_key(|dir| std::cmp::Reverse(engine.files_in_reach(dir)));
         let mut outcomes: Vec<Outcome> = candidates.iter().par_bridge().map(settle).collect();
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
         let batches = engine.reconcile_shared_files(&mut outcomes);
@@ -93,6 +94,33 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         rayon::spawn(move || drop((workspace, scan)));
         Ok(report)
     })
+}
+
+impl Engine<'_> {
+    /// The files of a module and of its callers.
+    fn files_in_reach(&self, dir: &PathBuf) -> usize {
+        let callers = self.workspace.graph.callers.get(dir).into_iter().flatten();
+        callers
+            .chain([dir])
+            .filter_map(|it| self.scan.modules.get(it))
+            .map(|it| it.editable.len())
+            .sum()
+    }
+
+    /// A module's trees are kept only if the analysis of a module that it calls may want them.
+    fn source(&self, dir: &Path) -> Source {
+        let callees = self
+            .workspace
+            .graph
+            .sources
+            .get(dir.as_os_str())
+            .into_iter()
+            .flat_map(|it| it.values());
+        match callees.filter_map(|it| self.scan.modules.get(it)).any(|it| it.is_candidate) {
+            true => self.workspace.source(dir),
+            false => Source::read(dir),
+        }
+    }
 }
 
 /// Writes the changes of the outcomes at `batch`, or else takes them all back.

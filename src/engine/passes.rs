@@ -61,7 +61,7 @@ impl Engine<'_> {
         constraints: &Constraints,
         outcome: &mut Outcome,
     ) -> Result<(), Vec<Message>> {
-        let original = self.workspace.source(&outcome.dir);
+        let original = self.source(&outcome.dir);
         let scanned = self.scan.modules.get(&outcome.dir);
         self.check(&original, |file| scanned.is_some_and(|it| it.must_parse.contains(&file.path)))?;
         let is_editable = |path: &Path| {

@@ -18,7 +18,7 @@ pub fn run(settings: &Settings, plans: &[RootFile]) -> Result<Report, String> {
             discover::scan(settings, &Prefilter::new(vec![settings.codemod("asg-tags")?]))?;
         let planned =
             engine::assign_to_roots(plans, "--plan", settings, &scan, &graph, plan::parse)?;
-        let workspace = engine::workspace(settings, &mut scan, graph)?;
+        let workspace = engine::workspace(settings, &scan, graph)?;
         let mut report = Report {
             is_written: settings.writes,
             warnings: std::mem::take(&mut scan.warnings),

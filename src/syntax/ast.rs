@@ -47,7 +47,7 @@ pub enum ExprKind {
     Object(Vec<(Expr, Expr)>),
     Variable(String),
     Traversal(Box<Expr>, Vec<Step>),
-    Call(Call),
+    Call(Box<Call>),
     Unary(UnaryOperator, Box<Expr>),
     Binary(BinaryOperator, Box<[Expr; 2]>),
     /// The condition, then the two results.
@@ -83,7 +83,7 @@ pub struct Step {
 #[derive(Debug)]
 pub enum StepKind {
     Attribute(String),
-    Index(Expr),
+    Index(Box<Expr>),
     /// `.0`
     LegacyIndex(u64),
     /// `.*`
@@ -148,7 +148,7 @@ impl Expr {
             ExprKind::Conditional(parts) => parts.iter().collect(),
             ExprKind::Traversal(root, steps) => {
                 let indexes = steps.iter().filter_map(|step| match &step.kind {
-                    StepKind::Index(index) => Some(index),
+                    StepKind::Index(index) => Some(&**index),
                     _ => None,
                 });
                 std::iter::once(&**root).chain(indexes).collect()

@@ -18,7 +18,7 @@ pub struct Position {
 
 struct Entry {
     heading: Outlined,
-    item: OnceLock<Result<ast::Item, SyntaxError>>,
+    item: OnceLock<Result<Box<ast::Item>, SyntaxError>>,
 }
 
 /// A top-level item whose first words and text can be read without parsing it.
@@ -43,7 +43,11 @@ impl<'a> Heading<'a> {
     }
 
     pub fn parse(self) -> Result<Item<'a>, SyntaxError> {
-        match self.entry.item.get_or_init(|| lower::parse(&self.file.text, self.span())) {
+        match self
+            .entry
+            .item
+            .get_or_init(|| lower::parse(&self.file.text, self.span()).map(Box::new))
+        {
             Ok(item) => Ok(Item::new(self.file, item)),
             Err(error) => Err(diagnose::explain(&self.file.text, error.clone())),
         }

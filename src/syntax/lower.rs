@@ -140,11 +140,11 @@ impl Lowering<'_> {
             }
             Expression::FuncCall(call) => {
                 let path = call.name.namespace.iter().chain([&call.name.name]);
-                ExprKind::Call(Call {
+                ExprKind::Call(Box::new(Call {
                     name: path.map(|part| part.as_str()).collect::<Vec<_>>().join("::"),
                     arguments: call.args.iter().map(|e| self.expr(e)).collect(),
                     expands_last: call.args.expand_final(),
-                })
+                }))
             }
             Expression::Traversal(traversal) => self.traversal(traversal),
             Expression::UnaryOp(it) => {
@@ -175,7 +175,7 @@ impl Lowering<'_> {
             end: self.span(operator).end,
             kind: match operator.value() {
                 TraversalOperator::GetAttr(name) => StepKind::Attribute(name.as_str().to_owned()),
-                TraversalOperator::Index(index) => StepKind::Index(self.expr(index)),
+                TraversalOperator::Index(index) => StepKind::Index(Box::new(self.expr(index))),
                 TraversalOperator::LegacyIndex(index) => StepKind::LegacyIndex(*index.value()),
                 TraversalOperator::AttrSplat(_) => StepKind::AttributeSplat,
                 TraversalOperator::FullSplat(_) => StepKind::FullSplat,
@@ -292,14 +292,14 @@ impl Lowering<'_> {
                     groups: false,
                     condition: None,
                 };
-                ExprKind::Call(Call {
+                ExprKind::Call(Box::new(Call {
                     name: "join".to_owned(),
                     arguments: vec![
                         node(ExprKind::String(String::new())),
                         node(ExprKind::For(Box::new(each))),
                     ],
                     expands_last: false,
-                })
+                }))
             }
         })
     }

@@ -116,14 +116,19 @@ impl Reader<'_> {
             "for" => return None,
             name if self.peek() == Some(b'(') => {
                 let arguments = self.list(b')')?;
-                ExprKind::Call(Call { name: name.to_owned(), arguments, expands_last: false })
+                ExprKind::Call(Box::new(Call {
+                    name: name.to_owned(),
+                    arguments,
+                    expands_last: false,
+                }))
             }
             "null" => ExprKind::Null,
             name @ ("true" | "false") => ExprKind::Bool(name == "true"),
             name => ExprKind::Variable(name.to_owned()),
         };
         let root = Expr { span: Span::new(span.start, self.at), kind };
-        let mut steps = Vec::new();
+        // Most have one step, and an empty vector would grow straight to four.
+        let mut steps = Vec::with_capacity(usize::from(self.peek() == Some(b'.')));
         while let Some(opener @ (b'.' | b'[')) = self.peek() {
             self.at += 1;
             let kind = if opener == b'.' {
@@ -131,7 +136,7 @@ impl Reader<'_> {
             } else {
                 let index = self.term()?;
                 self.take(b']')?;
-                StepKind::Index(index)
+                StepKind::Index(Box::new(index))
             };
             steps.push(Step { end: self.at, kind });
         }

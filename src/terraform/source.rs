@@ -15,12 +15,8 @@ pub struct Source {
 
 impl Source {
     pub fn read(dir: &Path) -> Self {
-        Self::load(dir, File::read)
-    }
-
-    pub fn load(dir: &Path, read: impl Fn(&Path) -> File) -> Self {
         let mut files: Vec<Arc<File>> =
-            configuration_files(dir).iter().map(|path| Arc::new(read(path))).collect();
+            configuration_files(dir).iter().map(|path| Arc::new(File::read(path))).collect();
         files.sort_by_cached_key(|file| file.is_override());
         Self { dir: dir.to_owned(), files }
     }

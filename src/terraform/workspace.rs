@@ -3,7 +3,7 @@
 use super::VariableFlag;
 use super::source::Source;
 use super::state::State;
-use crate::syntax::File;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -44,13 +44,11 @@ pub struct Workspace {
     pub graph: CallGraph,
     pub inputs: Inputs,
     cache: Mutex<Cache>,
-    /// Bytes that the search has read already, by path. Each is used once.
-    contents: Mutex<HashMap<OsString, Vec<u8>>>,
 }
 
 impl Workspace {
-    pub fn new(graph: CallGraph, inputs: Inputs, contents: HashMap<OsString, Vec<u8>>) -> Self {
-        Self { graph, inputs, cache: Mutex::default(), contents: Mutex::new(contents) }
+    pub fn new(graph: CallGraph, inputs: Inputs) -> Self {
+        Self { graph, inputs, cache: Mutex::default() }
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
@@ -61,10 +59,7 @@ impl Workspace {
         if let Some(source) = self.cache().sources.get(dir) {
             return source.clone();
         }
-        let source = Source::load(dir, |path| {
-            let bytes = self.contents.lock().ok().and_then(|mut all| all.remove(path.as_os_str()));
-            bytes.map_or_else(|| File::read(path), |bytes| File::from_bytes(path, bytes))
-        });
+        let source = Source::read(dir);
         let mut cache = self.cache();
         if cache.bytes > MAX_CACHED_BYTES {
             *cache = Cache::default();

@@ -1,6 +1,6 @@
 //! One file's text, parsed a top-level item at a time, on demand.
 
-use super::outline::{Outlined, block_openers, outline};
+use super::outline::{Outlined, TOP_LEVEL_KINDS, block_openers, outline};
 use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
@@ -172,8 +172,10 @@ impl File {
             first.of(&self.text) == kind && (label.is_empty() || second.of(&self.text) == label)
         };
         match self.openers.get_or_init(|| block_openers(&self.text)) {
-            Some(openers) => openers.iter().any(is_wanted) || self.is_refused(),
-            None => self.may_mention(kind) && self.may_mention(label),
+            Some(openers) if TOP_LEVEL_KINDS.contains(&kind) => {
+                openers.iter().any(is_wanted) || self.is_refused()
+            }
+            _ => self.may_mention(kind) && self.may_mention(label),
         }
     }
 

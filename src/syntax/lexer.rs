@@ -174,8 +174,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn word(&self, start: usize) -> usize {
         let bytes = &self.text.as_bytes()[start..];
-        let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-        let plain = bytes.iter().take_while(is_plain).count();
+        let plain = bytes.iter().take_while(|&&byte| is_word_byte(byte)).count();
         if bytes.get(plain).is_none_or(u8::is_ascii) {
             return plain;
         }
@@ -257,6 +256,21 @@ impl Iterator for Lexer<'_> {
 /// The tokens of text that is known to be well formed.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> + '_ {
     Lexer::new(text).map_while(Result::ok)
+}
+
+/// Whether an ASCII name may hold `byte`. A table, as the hottest loops ask.
+#[inline]
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut index) = ([false; 256], 0);
+        while index < table.len() {
+            table[index] =
+                (index as u8).is_ascii_alphanumeric() || matches!(index as u8, b'_' | b'-');
+            index += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 pub fn is_word_character(character: char) -> bool {

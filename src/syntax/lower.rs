@@ -3,6 +3,7 @@
 use super::ast::{Attribute, Block, Call, Expr, ExprKind, For, Item, Step, StepKind};
 use super::lexer::{too_deep, unexpected};
 use super::mask::{Masked, mask};
+use super::outline::TOP_LEVEL_KINDS;
 use super::plain::PlainLine;
 use super::squeeze::Squeezed;
 use super::{Span, SyntaxError, strings};
@@ -14,7 +15,18 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 pub fn check(text: &str, span: Span) -> Result<(), SyntaxError> {
-    parse_masked(text, &mask(text, span)?.code).map(drop)
+    let code = mask(text, span)?.code;
+    if is_empty_block(&code.text) { Ok(()) } else { parse_masked(text, &code).map(drop) }
+}
+
+/// Whether the mask left just `kind "label" {}`, as it does of a block of plain lines.
+fn is_empty_block(code: &str) -> bool {
+    let header = code.strip_suffix('}').and_then(|rest| rest.trim_end().strip_suffix('{'));
+    let mut words = header.into_iter().flat_map(str::split_whitespace);
+    let is_label = |word: &str| {
+        word.strip_prefix('"').is_some_and(|rest| rest.trim_start_matches('_') == "\"")
+    };
+    words.next().is_some_and(|kind| TOP_LEVEL_KINDS.contains(&kind)) && words.all(is_label)
 }
 
 pub fn parse(text: &str, span: Span) -> Result<Item, SyntaxError> {

@@ -1,6 +1,6 @@
 //! Finds a file's top-level items without parsing them, so that only the needed ones are parsed.
 
-use super::lexer::{Kind, Lexer, unexpected};
+use super::lexer::{Kind, Lexer, is_word_byte, unexpected};
 use super::{Span, SyntaxError};
 
 pub struct Outlined {
@@ -44,19 +44,28 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
     Ok(headings)
 }
 
-/// The first two words of every line that could open a block, found without lexing. `None` if the
+/// The blocks of Terraform, and of Terragrunt, that are ever looked for.
+pub const TOP_LEVEL_KINDS: [&str; 10] = [
+    "data",
+    "generate",
+    "include",
+    "locals",
+    "module",
+    "output",
+    "provider",
+    "resource",
+    "terraform",
+    "variable",
+];
+
+/// The first two words of every line that could open such a block, found without lexing. `None` if the
 /// text is odd enough to hide one.
 pub fn block_openers(text: &str) -> Option<Vec<[Span; 2]>> {
     let bytes = text.as_bytes();
     let run = |from: usize, holds: fn(&u8) -> bool| {
         from + bytes[from..].iter().take_while(|byte| holds(byte)).count()
     };
-    let word = |from: usize| {
-        Span::new(
-            from,
-            run(from, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')),
-        )
-    };
+    let word = |from: usize| Span::new(from, run(from, |byte| is_word_byte(*byte)));
     let has_code_after_comment =
         |at: usize| !matches!(bytes.get(at + 2), None | Some(b'\n' | b'\r' | b'*' | b'"'));
     if memchr::memmem::find_iter(bytes, b"*/").any(has_code_after_comment) {
@@ -64,13 +73,21 @@ pub fn block_openers(text: &str) -> Option<Vec<[Span; 2]>> {
     }
     let mut openers = Vec::new();
     for start in std::iter::once(0).chain(memchr::memchr_iter(b'\n', bytes).map(|at| at + 1)) {
-        let kind = word(run(start, |byte| matches!(byte, b' ' | b'\t')));
-        let label = word(run(kind.end, |byte| matches!(byte, b' ' | b'\t' | b'"')));
-        match bytes.get(label.end) {
-            Some(0x80..) => return None,
-            Some(b'=') => {}
-            _ if kind.start < kind.end => openers.push([kind, label]),
-            _ => {}
+        let first = run(start, |byte| matches!(byte, b' ' | b'\t'));
+        // Nearly every line is ruled out by its first two bytes.
+        let is_candidate = match &bytes[first..] {
+            [0x80..=0xFF, ..] => return None,
+            [a, b, ..] => TOP_LEVEL_KINDS.iter().any(|kind| kind.as_bytes()[..2] == [*a, *b]),
+            _ => false,
+        };
+        if is_candidate {
+            let kind = word(first);
+            let label = word(run(kind.end, |byte| matches!(byte, b' ' | b'\t' | b'"')));
+            match bytes.get(label.end) {
+                Some(0x80..) => return None,
+                Some(b'=') => {}
+                _ => openers.push([kind, label]),
+            }
         }
     }
     Some(openers)

@@ -6,6 +6,7 @@
 
 use super::Span;
 use super::ast::{Call, Expr, ExprKind, Step, StepKind};
+use super::lexer::is_word_byte;
 
 /// Any whole number of up to this many digits is exact as an `f64`.
 const MAX_DIGITS: usize = 15;
@@ -77,7 +78,7 @@ impl Reader<'_> {
 
     fn word(&mut self) -> Option<Span> {
         self.peek().filter(|byte| byte.is_ascii_alphabetic() || *byte == b'_')?;
-        Some(self.run(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')))
+        Some(self.run(is_word_byte))
     }
 
     fn term(&mut self) -> Option<Expr> {

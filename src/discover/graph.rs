@@ -4,27 +4,11 @@ use super::walk::Found;
 use super::{Prefilter, Scan};
 use crate::report::{Location, Message};
 use crate::settings::Settings;
-use crate::terraform::source::Source;
+use crate::terraform::source::{Source, local_sources};
 use crate::terraform::{Arenas, CallGraph, Session, Workspace, terragrunt};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-
-/// Every `"./..."` or `"../..."` on a line that mentions `source`.
-pub fn local_sources(text: &[u8]) -> Vec<String> {
-    let source_at = |quote: usize| {
-        let rest = &text[quote + 1..];
-        let is_path =
-            [b"./".as_slice(), b"../", b"..\""].iter().any(|start| rest.starts_with(start));
-        let before = &text[quote.saturating_sub(256)..quote];
-        let line = memchr::memrchr(b'\n', before).map_or(before, |at| &before[at..]);
-        let is_source = is_path && memchr::memmem::find(line, b"source").is_some();
-        is_source.then(|| {
-            Some(String::from_utf8_lossy(&rest[..memchr::memchr(b'"', rest)?]).into_owned())
-        })?
-    };
-    memchr::memmem::find_iter(text, b"\".").filter_map(source_at).collect()
-}
 
 /// The modules that `files` call, at any depth, that lie outside `paths` and hold a trigger word.
 pub fn callees_outside<'f>(

@@ -1,6 +1,6 @@
 //! Walks folders in parallel, and searches each file as it goes. No text is kept.
 
-use super::{Prefilter, graph, repository_of};
+use super::{Prefilter, repository_of};
 use crate::syntax::File;
 use crate::terraform::{source, terragrunt};
 use ignore::{DirEntry, WalkBuilder, WalkState};
@@ -101,7 +101,7 @@ fn search(
         has_trigger: prefilter.is_some_and(|prefilter| prefilter.passes(buffer)),
         is_suspect: is_unreadable
             || prefilter.is_some_and(|prefilter| prefilter.is_suspect(buffer)),
-        sources: graph::local_sources(buffer),
+        sources: source::local_sources(buffer),
         link_target,
         path: entry.into_path(),
     })

@@ -10,6 +10,7 @@ use crate::discover::{self, Prefilter, Scan};
 use crate::imports::{self, ImportStyle};
 use crate::report::{Change, Finding, Import, Message, Report};
 use crate::settings::Settings;
+use crate::syntax::Checked;
 use crate::terraform::Workspace;
 use crate::terraform::source::Source;
 use crate::write;
@@ -28,6 +29,7 @@ struct Engine<'e> {
     scan: &'e Scan,
     prefilter: &'e Prefilter<'e>,
     workspace: &'e Workspace,
+    checked: Checked,
 }
 
 /// The result for one module. Its changes are written together or not at all.
@@ -67,7 +69,13 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
             warnings: std::mem::take(&mut scan.warnings),
             ..Report::default()
         };
-        let engine = Engine { settings, scan: &scan, prefilter: &prefilter, workspace: &workspace };
+        let engine = Engine {
+            settings,
+            scan: &scan,
+            prefilter: &prefilter,
+            workspace: &workspace,
+            checked: Checked::default(),
+        };
 
         let mut candidates: Vec<&PathBuf> = scan
             .modules

@@ -200,7 +200,9 @@ impl Engine<'_> {
     ) -> Result<(), Vec<Message>> {
         let files: Vec<&Arc<File>> = source.files.iter().filter(|file| is_wanted(file)).collect();
         let error = |file: &&Arc<File>| {
-            file.check().err().map(|error| self.message(Problem::syntax(file, error)))
+            file.check_new(&self.checked)
+                .err()
+                .map(|error| self.message(Problem::syntax(file, error)))
         };
         let errors: Vec<Message> = files.par_iter().filter_map(error).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors) }
@@ -211,7 +213,7 @@ impl Engine<'_> {
             if let Some(splices) = round.splices.remove(&file.path) {
                 let edited = edit::apply(&file.text, splices)
                     .map(|text| file.with_text(text))
-                    .filter(|edited| edited.check().is_ok());
+                    .filter(|edited| edited.check_new(&self.checked).is_ok());
                 *file = Arc::new(edited.ok_or_else(|| {
                     vec![self.fault(&file.path, "the rewritten file would not parse")]
                 })?);

@@ -1,10 +1,10 @@
 //! One module's declarations. Only files that mention what is asked for get parsed.
 
-use super::source::Source;
+use super::source::{Source, local_sources};
 use super::{Declaration, Problem, Session};
 use crate::syntax::{Attribute, Block, Expr, File, Heading, Item, Span, SyntaxError};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -38,6 +38,7 @@ pub struct Module<'a> {
     settings: OnceCell<Vec<Block<'a>>>,
     providers: OnceCell<Vec<Block<'a>>>,
 
+    callees: OnceCell<Vec<(String, &'a Module<'a>)>>,
     is_broken: Cell<bool>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> Module<'a> {
             settings: OnceCell::new(),
             providers: OnceCell::new(),
 
+            callees: OnceCell::new(),
             is_broken: Cell::new(false),
         }
     }
@@ -239,16 +241,61 @@ impl<'a> Module<'a> {
 
     /// The folder that a `module` block loads, if it is local and exists.
     pub fn called_dir(&self, call: &Declaration<'a>) -> Option<PathBuf> {
-        let source = local_source(call)?;
+        self.resolve(local_source(call)?)
+    }
+
+    fn resolve(&self, source: &str) -> Option<PathBuf> {
         let known = self.known_sources().and_then(|sources| sources.get(source).cloned());
         known.or_else(|| self.dir().join(source).canonicalize().ok())
+    }
+
+    /// What looks like a local source in the text, with the module there. Nothing is parsed.
+    fn likely_callees(&self) -> &[(String, &'a Self)] {
+        self.callees.get_or_init(|| {
+            let sources: BTreeSet<String> =
+                self.files().flat_map(|file| local_sources(file.text.as_bytes())).collect();
+            let callee = |source: String| {
+                Some((source.clone(), self.session.module(&self.resolve(&source)?)))
+            };
+            sources.into_iter().filter_map(callee).collect()
+        })
+    }
+
+    fn may_reach(&'a self, type_name: &str) -> bool {
+        let (mut pending, mut seen) = (vec![self], HashSet::new());
+        while let Some(module) = pending.pop() {
+            if !module.index("resource", type_name).slots.is_empty() {
+                return true;
+            }
+            pending.extend(
+                module
+                    .likely_callees()
+                    .iter()
+                    .map(|it| it.1)
+                    .filter(|it| seen.insert(std::ptr::from_ref(*it))),
+            );
+        }
+        false
+    }
+
+    /// The calls below which there may be a resource of this type.
+    pub fn calls_reaching(&self, type_name: &str) -> Vec<&'a Declaration<'a>> {
+        let reaching =
+            self.likely_callees().iter().filter(|(_, callee)| callee.may_reach(type_name));
+        self.calls_with_source(&reaching.map(|(source, _)| source.as_str()).collect::<Vec<_>>())
     }
 
     pub fn calls_to(&self, dir: &Path) -> Vec<&'a Declaration<'a>> {
         let sources =
             self.known_sources().into_iter().flatten().filter(|(_, to)| to.as_os_str() == dir);
-        let words: Vec<&str> = sources.map(|(source, _)| source.as_str()).collect();
-        let mut calls = self.declarations_holding("module", "", &words);
+        self.calls_with_source(&sources.map(|(source, _)| source.as_str()).collect::<Vec<_>>())
+    }
+
+    fn calls_with_source(&self, words: &[&str]) -> Vec<&'a Declaration<'a>> {
+        if words.is_empty() {
+            return Vec::new();
+        }
+        let mut calls = self.declarations_holding("module", "", words);
         calls.retain(|call| local_source(call).is_some_and(|source| words.contains(&source)));
         calls
     }

@@ -1,7 +1,7 @@
 //! Which resources point at a given one, across locals, variables and outputs.
 
 use super::{Declaration, Instance, Origin, Scope, Value};
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 #[derive(Clone)]
@@ -49,7 +49,15 @@ impl<'a> Scope<'a> {
             return index.clone();
         }
         let mut index = Referrers::default();
-        for scope in top.tree() {
+        let mut pending = VecDeque::from([top]);
+        while let Some(scope) = pending.pop_front() {
+            pending.extend(
+                scope
+                    .module
+                    .calls_reaching(type_name)
+                    .into_iter()
+                    .flat_map(|call| scope.children(call)),
+            );
             for declaration in scope.module.resources(type_name) {
                 for instance in &scope.instances(declaration).all {
                     instance.arguments_at(path).iter().for_each(|value| index.add(instance, value));

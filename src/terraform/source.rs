@@ -59,3 +59,19 @@ pub fn is_root_folder(dir: &Path) -> bool {
         .iter()
         .any(|name| is_configuration(name) || name == super::terragrunt::FILE_NAME)
 }
+
+/// Every `"./..."` or `"../..."` on a line that mentions `source`.
+pub fn local_sources(text: &[u8]) -> Vec<String> {
+    let source_at = |quote: usize| {
+        let rest = &text[quote + 1..];
+        let is_path =
+            [b"./".as_slice(), b"../", b"..\""].iter().any(|start| rest.starts_with(start));
+        let before = &text[quote.saturating_sub(256)..quote];
+        let line = memchr::memrchr(b'\n', before).map_or(before, |at| &before[at..]);
+        let is_source = is_path && memchr::memmem::find(line, b"source").is_some();
+        is_source.then(|| {
+            Some(String::from_utf8_lossy(&rest[..memchr::memchr(b'"', rest)?]).into_owned())
+        })?
+    };
+    memchr::memmem::find_iter(text, b"\".").filter_map(source_at).collect()
+}

@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 PROJECT = Path(__file__).resolve().parent.parent
 FILES_PER_ROOT = 20
@@ -93,8 +94,13 @@ SHAPES: dict[str, Callable[[int], Files]] = {
 }
 
 
-def measure(command: list[str], tree: Path) -> tuple[float, int, int]:
-    """Wall seconds, peak kilobytes and bytes of output."""
+class Measurement(NamedTuple):
+    seconds: float
+    peak_kilobytes: int
+    output_bytes: int
+
+
+def measure(command: list[str], tree: Path) -> Measurement:
     environment = {**os.environ, "CHECKPOINT_DISABLE": "1"}
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
@@ -138,22 +144,27 @@ def commands(binary: Path, scratch: Path, with_peers: bool) -> dict[str, list[st
 
 
 def compare(contenders: dict[str, list[str]], tree: Path, rounds: int) -> None:
-    results: dict[str, list[tuple[float, int, int]]] = {name: [] for name in contenders}
-    # They take turns, so that a busy moment hits all alike. The first round fills the page cache.
-    for _ in range(rounds + 1):
+    first: dict[str, list[Measurement]] = {name: [] for name in contenders}
+    repeat: dict[str, list[Measurement]] = {name: [] for name in contenders}
+    # They take turns, so that a busy moment hits all alike. A short run is slower right after
+    # another program than right after itself, so each runs twice and both times are shown.
+    for _ in range(rounds):
         for name, command in contenders.items():
-            results[name].append(measure(command, tree))
-    medians = {
-        name: statistics.median(run[0] for run in runs[1:])
-        for name, runs in results.items()
-    }
-    print(f"{'':14}{'median s':>10}{'x tfsettle':>12}{'peak MB':>9}")
-    for name, runs in results.items():
-        is_blind = runs[-1][2] == 0 and name != "terraform fmt"
-        print(
-            f"{name:14}{medians[name]:10.3f}{medians[name] / medians['tfsettle']:12.2f}"
-            f"{max(run[1] for run in runs) / 1024:9.0f}{'  (found nothing)' if is_blind else ''}"
-        )
+            first[name].append(measure(command, tree))
+            repeat[name].append(measure(command, tree))
+    print(f"{'':14}{'first s':>9}{'ratio':>8}{'repeat s':>10}{'ratio':>8}{'peak MB':>9}")
+    for name, runs in repeat.items():
+        row = f"{name:14}"
+        for results, width in ((first, 9), (repeat, 10)):
+            seconds, own = (median_seconds(results[it]) for it in (name, "tfsettle"))
+            row += f"{seconds:{width}.3f}{seconds / own:8.2f}"
+        row += f"{max(run.peak_kilobytes for run in runs) / 1024:9.0f}"
+        is_blind = runs[-1].output_bytes == 0 and name != "terraform fmt"
+        print(row + ("  (found nothing)" if is_blind else ""))
+
+
+def median_seconds(runs: list[Measurement]) -> float:
+    return statistics.median(run.seconds for run in runs)
 
 
 def main() -> None:

@@ -108,11 +108,9 @@ def measure(command: list[str], tree: Path) -> Measurement:
             command, cwd=tree, env=environment, stdout=output, stderr=subprocess.DEVNULL
         )
         usage = os.wait4(process.pid, 0)[2]
-        return (
-            time.perf_counter() - start,
-            usage.ru_maxrss,
-            os.fstat(output.fileno()).st_size,
-        )
+        seconds = time.perf_counter() - start
+        size = os.fstat(output.fileno()).st_size
+        return Measurement(seconds, usage.ru_maxrss, size)
 
 
 def commands(binary: Path, scratch: Path, with_peers: bool) -> dict[str, list[str]]:
@@ -152,7 +150,9 @@ def compare(contenders: dict[str, list[str]], tree: Path, rounds: int) -> None:
         for name, command in contenders.items():
             first[name].append(measure(command, tree))
             repeat[name].append(measure(command, tree))
-    print(f"{'':14}{'first s':>9}{'ratio':>8}{'repeat s':>10}{'ratio':>8}{'peak MB':>9}")
+    print(
+        f"{'':14}{'first s':>9}{'ratio':>8}{'repeat s':>10}{'ratio':>8}{'peak MB':>9}"
+    )
     for name, runs in repeat.items():
         row = f"{name:14}"
         for results, width in ((first, 9), (repeat, 10)):

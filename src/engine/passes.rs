@@ -93,7 +93,10 @@ impl Engine<'_> {
                 self.triggered(source.files.iter().filter(|file| edited.contains(&file.path))),
             );
         }
-        Err(vec![self.fault(&outcome.dir, "the rewrites did not come to rest")])
+        Err(vec![self.fault(
+            &outcome.dir,
+            "the rewrites never come to rest, so two codemods may be undoing each other",
+        )])
     }
 
     fn pass(
@@ -163,10 +166,7 @@ impl Engine<'_> {
     }
 
     fn fault(&self, path: &Path, what: &str) -> Message {
-        Message::new(format!(
-            "{}: {what}, which is a bug in tfsettle; the module is left as it was",
-            self.settings.shown(path)
-        ))
+        Message::new(format!("{}: {what}; the module is left as it was", self.settings.shown(path)))
     }
 
     /// A problem in the module itself is an error. One in a caller or callee only limits what is known.
@@ -211,12 +211,15 @@ impl Engine<'_> {
     fn apply(&self, mut source: Source, mut round: Round) -> Result<Source, Vec<Message>> {
         for file in &mut source.files {
             if let Some(splices) = round.splices.remove(&file.path) {
-                let edited = edit::apply(&file.text, splices)
-                    .map(|text| file.with_text(text))
-                    .filter(|edited| edited.check_new(&self.checked).is_ok());
-                *file = Arc::new(edited.ok_or_else(|| {
-                    vec![self.fault(&file.path, "the rewritten file would not parse")]
-                })?);
+                let fault = |what: String| vec![self.fault(&file.path, &what)];
+                let text = edit::apply(&file.text, splices).ok_or_else(|| {
+                    fault("the edits of one fix overlap, which is a bug in tfsettle".to_owned())
+                })?;
+                let edited = file.with_text(text);
+                edited.check_new(&self.checked).map_err(|error| {
+                    fault(format!("the rewritten file would not parse ({})", error.message))
+                })?;
+                *file = Arc::new(edited);
             }
         }
         Ok(source)

@@ -210,3 +210,13 @@ fn code_pasted_with_no_break_spaces_is_fixed_with_a_warning() {
         .unwrap();
     assert!(kept.contains("\u{a0} name = \"web\"\n") && !added.contains('\u{a0}'), "{kept}{added}");
 }
+
+#[test]
+fn a_fix_that_would_pass_the_nesting_limit_says_so() {
+    let deep = format!("{}1{}", "f(".repeat(63), ")".repeat(63));
+    let main = format!("resource \"aws_instance\" \"a\" {{\n  volume_tags = {deep}\n}}\n");
+    let tree = Tree::new(&[("main.tf", &main)]);
+    let run = tree.run(&["--all", "--write"]);
+    assert!(run.status == 2 && run.says("would not parse (nesting is deeper"), "{}", run.stderr);
+    assert_eq!(tree.read("main.tf"), main);
+}

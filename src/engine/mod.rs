@@ -5,6 +5,7 @@ mod inputs;
 mod passes;
 mod progress;
 mod shared_files;
+mod writing;
 
 use crate::discover::{self, Prefilter, Scan};
 use crate::imports::{self, ImportStyle};
@@ -13,7 +14,7 @@ use crate::settings::Settings;
 use crate::syntax::Checked;
 use crate::terraform::Workspace;
 use crate::terraform::source::Source;
-use crate::write;
+use crate::write::Snapshot;
 pub use inputs::{assign_to_roots, workspace};
 use passes::Constraints;
 use progress::Progress;
@@ -41,6 +42,8 @@ struct Outcome {
     suppressed: usize,
     /// In the order to write them.
     changes: Vec<Change>,
+    /// Only if the changes are to be written.
+    as_read: Option<Snapshot>,
     imports: Vec<Import>,
     errors: Vec<Message>,
     warnings: Vec<Message>,
@@ -61,6 +64,9 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         let affected_modules =
             settings.changed.as_ref().map(|changed| changed.narrow(&mut scan, &graph, settings));
         let workspace = workspace(settings, &scan, graph)?;
+        if settings.writes {
+            scan.warnings.extend(writing::resume(settings, &scan)?);
+        }
         let mut report = Report {
             files_scanned: scan.file_count(),
             affected_modules,
@@ -91,7 +97,7 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
         let batches = engine.reconcile_shared_files(&mut outcomes);
         if settings.writes {
-            batches.iter().for_each(|batch| write_batch(&mut outcomes, batch));
+            batches.iter().for_each(|batch| writing::write_batch(settings, &mut outcomes, batch));
         }
         outcomes.into_iter().for_each(|outcome| outcome.add_to(&mut report));
         report.put_in_order();
@@ -127,23 +133,6 @@ impl Engine<'_> {
         match callees.filter_map(|it| self.scan.modules.get(it)).any(|it| it.is_candidate) {
             true => self.workspace.source(dir),
             false => Source::read(dir),
-        }
-    }
-}
-
-/// Writes the changes of the outcomes at `batch`, or else takes them all back.
-fn write_batch(outcomes: &mut [Outcome], batch: &[usize]) {
-    let changes: Vec<&Change> = batch.iter().flat_map(|&index| &outcomes[index].changes).collect();
-    if let Err(error) = write::write_all(&changes) {
-        for &index in batch {
-            let outcome = &mut outcomes[index];
-            outcome.changes.clear();
-            outcome.imports.clear();
-            outcome
-                .findings
-                .iter_mut()
-                .for_each(|finding| finding.withdraw("the module could not be written"));
-            outcome.errors.push(Message::new(format!("{error}; the module is left as it was")));
         }
     }
 }

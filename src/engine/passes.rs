@@ -80,6 +80,8 @@ impl Engine<'_> {
             if round.splices.is_empty() {
                 (outcome.findings, outcome.suggestions) = ledger.close();
                 outcome.changes = self.changes(&original, &source, &history);
+                let will_write = self.settings.writes && !outcome.changes.is_empty();
+                outcome.as_read = will_write.then(|| write::Snapshot::of(&original));
                 return Ok(());
             }
             if pass == 0 {
@@ -235,7 +237,7 @@ impl Engine<'_> {
         let order = history.write_order.files();
         pairs.sort_by_key(|(old, _)| order.iter().position(|path| *path == old.path));
         let change = |(old, new): (&Arc<File>, &Arc<File>)| {
-            let path = old.path.canonicalize().unwrap_or_else(|_| old.path.clone());
+            let path = old.real_path();
             Change {
                 shown: self.settings.shown(&path),
                 path,

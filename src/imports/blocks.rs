@@ -20,7 +20,7 @@ pub fn add(report: &mut Report, settings: &Settings, scan: &Scan) {
         let Some(root) = ready.first().map(|import| import.root.clone()) else { continue };
         let written = change(&ready, settings, scan).and_then(|change| {
             if let Some(change) = change.as_ref().filter(|_| settings.writes) {
-                write::write_all(&[change])?;
+                write::write_all(&[change], &[]).map_err(|failure| failure.describe(settings))?;
             }
             Ok(change)
         });

@@ -1,4 +1,4 @@
-//! The order of writing that lets a second run finish after a kill.
+//! The order of writing that lets a second run finish after a kill, even if the copies are gone.
 //!
 //! A fix is found again for as long as the file with its cause is unchanged, so that file goes last.
 

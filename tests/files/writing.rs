@@ -136,36 +136,71 @@ fn signal(child: &Child, name: &str) {
     Run::of(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())])).succeeds();
 }
 
+/// Starts to fix `tree`, and pauses the run as soon as it is seen to have replaced `watched`.
+fn pause_after(tree: &Tree, watched: &str) -> Child {
+    let mut command = tree.tfsettle(&["--all", "--write"]);
+    command.env("RAYON_NUM_THREADS", "1").stdout(Stdio::null()).stderr(Stdio::piped());
+    let child = command.spawn().unwrap();
+    // The shell's own `read` and `kill` are quick, as they start no process.
+    let watch = "until { read -r _; read -r line; } < $2; [ \"$line\" = \"$1\" ]; do \
+                 kill -0 $0 && [ $((tries += 1)) -lt 10000000 ] || exit; done; kill -STOP $0";
+    let first_change = AFTER.lines().nth(1).unwrap().trim();
+    Run::of(tree.command("sh").args(["-c", watch, &child.id().to_string(), first_change, watched]))
+        .succeeds();
+    child
+}
+
+fn kill(mut child: Child) {
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
 /// A run that is paused after it wrote the first module, and before it started on the last.
 fn paused_while_writing() -> (Tree, Child) {
     for _ in 0..50 {
         let tree = many_modules(BEFORE);
-        let mut command = tree.tfsettle(&["--all", "--write"]);
-        command.env("RAYON_NUM_THREADS", "1").stdout(Stdio::null()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
-        // The shell's own `read` and `kill` are quick, as they start no process.
-        let watch = "until { read -r _; read -r line; } < 000/a.tf; [ \"$line\" = \"$1\" ]; do \
-                     kill -0 $0 && [ $((tries += 1)) -lt 10000000 ] || exit; done; kill -STOP $0";
-        let first_change = AFTER.lines().nth(1).unwrap().trim();
-        Run::of(tree.command("sh").args(["-c", watch, &child.id().to_string(), first_change]))
-            .succeeds();
+        let child = pause_after(&tree, "000/a.tf");
         let last = format!("{:03}", MODULES - 1);
         if fs::read_dir(tree.path(&last)).unwrap().count() == 2
             && tree.read(&format!("{last}/a.tf")) == BEFORE
         {
             return (tree, child);
         }
-        child.kill().unwrap();
-        child.wait().unwrap();
+        kill(child);
     }
     panic!("no run could be paused in time");
 }
 
+/// One module in which each file reads the next one's tags, so that no order of writing is safe.
+fn ring(instance: &str, tags: &str) -> Tree {
+    const FILES: usize = 200;
+    (0..FILES).fold(Tree::new(), |tree, index| {
+        let next = (index + 1) % FILES;
+        let own = instance.replacen("web", &format!("web_{index}"), 1);
+        let output =
+            format!("output \"of_{next}\" {{\n  value = aws_instance.web_{next}.{tags}\n}}");
+        tree.with(&format!("{index:03}.tf"), format!("{own}\n{output}\n"))
+    })
+}
+
+#[test]
+fn a_second_run_finishes_files_that_refer_to_each_other() {
+    let finished = ring(AFTER, "root_block_device[0].tags").files();
+    let mut killed = (0..50).map(|_| {
+        let tree = ring(BEFORE, "volume_tags");
+        kill(pause_after(&tree, "010.tf"));
+        tree
+    });
+    let tree = killed.find(|tree| tree.files() != finished).expect("no run was killed in time");
+
+    tree.fix().succeeds().says("finished an interrupted --write");
+    assert!(tree.files() == finished);
+}
+
 #[test]
 fn a_kill_between_files_leaves_each_whole_and_a_second_run_finishes() {
-    let (tree, mut child) = paused_while_writing();
-    child.kill().unwrap();
-    child.wait().unwrap();
+    let (tree, child) = paused_while_writing();
+    kill(child);
     let (old, new, found) =
         (many_modules(BEFORE).files(), many_modules(AFTER).files(), tree.files());
     assert!(old.keys().all(|name| found[name] == old[name] || found[name] == new[name]));
@@ -188,6 +223,18 @@ fn a_file_that_changed_after_it_was_read_holds_back_its_module() {
     assert!(
         tree.files() == many_modules(AFTER).with(&sibling, BEFORE).with(&edited, by_hand).files()
     );
+}
+
+#[test]
+fn a_file_that_appeared_after_the_module_was_read_holds_it_back() {
+    let (tree, child) = paused_while_writing();
+    let [a, b, added] = ["a", "b", "c"].map(|name| format!("{:03}/{name}.tf", MODULES - 1));
+    let reader = "output \"tags\" {\n  value = aws_instance.web.volume_tags\n}\n";
+    tree.write(&added, reader);
+    signal(&child, "CONT");
+    Run::from(child.wait_with_output().unwrap()).fails().says(&added);
+    let held_back = many_modules(AFTER).with(&a, BEFORE).with(&b, BEFORE.replace("web", "api"));
+    assert!(tree.files() == held_back.with(&added, reader).files());
 }
 
 fn closed_pipe() -> std::io::PipeWriter {

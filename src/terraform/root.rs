@@ -117,38 +117,57 @@ impl<'a> Root<'a> {
     ) -> Option<Value<'a>> {
         let unknown =
             |cause: String| Some(Value::unknown(Doubt::new(format!("var.{name}, {cause}"))));
-        let assignments = self.assignments();
-        if let Some(path) = &assignments.broken {
+        if let Some(path) = &self.assignments().broken {
             return unknown(format!("as {} does not parse", self.shown(path)));
         }
-        let environment =
-            scope.session.workspace.inputs.environment.get(name).map(|text| Assignment::Text(text));
-        match assignments.by_name.get(name).copied().or(environment) {
-            Some(Assignment::Expression(expr)) => return Some(scope.env().eval(expr)),
-            Some(Assignment::Text(text)) => return Some(read_text(scope, text, declared)),
-            None => {}
+        let given = self.given(scope, name, declared);
+        // Whoever passes a var file, or this very variable, has said which environment is meant.
+        let is_chosen = self.flags().iter().any(|flag| match flag {
+            VariableFlag::File(_) => true,
+            VariableFlag::Value { name: flagged, .. } => flagged == name,
+        });
+        if given.is_some() && is_chosen {
+            return given;
         }
-        if self.is_terragrunt {
-            let inputs =
-                self.unit_inputs.get_or_init(|| terragrunt::inputs(scope.session, &self.dir));
-            let input = inputs.attribute(name);
-            if !input.is_failed() && !input.is_null() {
-                return Some(input);
-            }
-        }
-        let sets_it = |file: &&&File| {
-            file.may_mention(name)
-                && file.select(|found, _| found == name).map_or(true, |found| !found.is_empty())
+        let differs = |item: &Item<'a>| {
+            let spare = item.as_attribute().map(|it| scope.env().eval(it.value()));
+            !given.as_ref().zip(spare).is_some_and(|(given, spare)| given.same_as(&spare))
         };
+        let overrides = |file: &&'a File| {
+            file.may_mention(name)
+                && file.select(|found, _| found == name).map_or(true, |it| it.iter().any(differs))
+        };
+        let spare_files = self.spare_files().iter().copied();
         let setters: Vec<String> =
-            self.spare_files().iter().filter(sets_it).map(|file| self.shown(&file.path)).collect();
+            spare_files.filter(overrides).map(|file| self.shown(&file.path)).collect();
         if !setters.is_empty() {
             return unknown(format!("which is set in {} (use --var-file)", setters.join(" and ")));
         }
-        if self.is_library() {
+        if given.is_none() && self.is_library() {
             return unknown("which a caller outside the scan sets".to_owned());
         }
-        default()
+        given.or_else(default)
+    }
+
+    /// The value from flags, loaded files, the environment or Terragrunt's inputs.
+    fn given(
+        &self,
+        scope: &'a Scope<'a>,
+        name: &str,
+        declared: Option<Expr<'a>>,
+    ) -> Option<Value<'a>> {
+        let environment =
+            scope.session.workspace.inputs.environment.get(name).map(|text| Assignment::Text(text));
+        match self.assignments().by_name.get(name).copied().or(environment) {
+            Some(Assignment::Expression(expr)) => Some(scope.env().eval(expr)),
+            Some(Assignment::Text(text)) => Some(read_text(scope, text, declared)),
+            None if self.is_terragrunt => {
+                let inputs =
+                    self.unit_inputs.get_or_init(|| terragrunt::inputs(scope.session, &self.dir));
+                Some(inputs.attribute(name)).filter(|input| !input.is_failed() && !input.is_null())
+            }
+            None => None,
+        }
     }
 
     fn shown(&self, path: &Path) -> String {

@@ -62,6 +62,22 @@ fn a_default_is_not_trusted_beside_a_var_file_that_sets_it() {
 }
 
 #[test]
+fn a_loaded_value_is_not_trusted_beside_a_var_file_that_overrides_it() {
+    let loaded = ("app/terraform.tfvars", "name = \"dev\"");
+    let tree = root(&[loaded, ("app/envs/prod.tfvars", "name = \"prod\"")]);
+    assert_unknown(&tree.run(&["--all"]), "var.name, which is set in envs/prod.tfvars");
+    for (flag, value, id) in [
+        ("--var-file", "app/terraform.tfvars", "dev,Team"),
+        ("--var-file", "app/envs/prod.tfvars", "prod,Team"),
+        ("--var", "name=mine", "mine,Team"),
+    ] {
+        assert_eq!(tree.run(&["--all", flag, value]).ids(), [id]);
+    }
+    let agreeing = root(&[loaded, ("app/envs/prod.tfvars", loaded.1)]);
+    assert_eq!(agreeing.run(&["--all"]).ids(), ["dev,Team"]);
+}
+
+#[test]
 fn var_files_are_found_where_teams_keep_them() {
     let backend = ("app/envs/prod/backend.tf", "terraform {\n}\n");
     for path in

@@ -68,7 +68,7 @@ impl Settings {
     pub fn new(paths: Vec<PathBuf>) -> Result<Self, String> {
         let cwd = std::env::current_dir().and_then(|dir| dir.canonicalize());
         let cwd = cwd.map_err(|error| format!("cannot find the current directory: {error}"))?;
-        let repository = crate::discover::repository_of(&cwd).unwrap_or(&cwd);
+        let repository = crate::terraform::source::repository_of(&cwd).unwrap_or(&cwd);
         Ok(Self {
             repository_prefix: pathdiff::diff_paths(&cwd, repository).unwrap_or_default(),
             paths: if paths.is_empty() { vec![PathBuf::from(".")] } else { paths },

@@ -3,7 +3,7 @@
 mod git;
 
 use crate::config;
-use crate::discover::{self, Scan};
+use crate::discover::Scan;
 use crate::settings::Settings;
 use crate::terraform::{CallGraph, VariableFlag, source, terragrunt};
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,7 +19,7 @@ impl Changed {
     pub fn since(reference: &str, paths: &[PathBuf]) -> Result<Self, String> {
         let mut repositories = BTreeSet::new();
         for (path, dir) in paths.iter().filter_map(|path| Some((path, config::folder_of(path)?))) {
-            let repository = discover::repository_of(&dir)
+            let repository = source::repository_of(&dir)
                 .ok_or_else(|| format!("{} is not in a git repository", path.display()))?;
             repositories.insert(repository.to_owned());
         }

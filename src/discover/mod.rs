@@ -142,16 +142,12 @@ fn resolve(path: &Path) -> Result<PathBuf, String> {
     Ok(dir.canonicalize().map_err(describe)?.join(name))
 }
 
-pub fn repository_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|dir| dir.join(".git").exists())
-}
-
 /// Where callers of `path` are looked for: its repository, or else the current directory above it.
 fn surroundings(path: &Path, cwd: &Path) -> Option<PathBuf> {
     let is_too_wide =
         cwd.components().count() <= 2 || std::env::home_dir().is_some_and(|home| home == cwd);
     let own_folder = path.parent().filter(|_| path.is_file());
-    repository_of(path)
+    source::repository_of(path)
         .or((path.starts_with(cwd) && !is_too_wide).then_some(cwd))
         .or(own_folder)
         .map(Path::to_owned)

@@ -1,6 +1,6 @@
 //! Walks folders in parallel, and searches each file as it goes. No text is kept.
 
-use super::{Prefilter, repository_of};
+use super::Prefilter;
 use crate::syntax::File;
 use crate::terraform::{source, terragrunt};
 use ignore::{DirEntry, WalkBuilder, WalkState};
@@ -49,7 +49,7 @@ pub fn walk(
     builder
         .hidden(false)
         .ignore(false)
-        .require_git(repository_of(first).is_some())
+        .require_git(source::repository_of(first).is_some())
         .threads(rayon::current_num_threads())
         .filter_entry(is_entered);
 

@@ -60,6 +60,10 @@ pub fn is_root_folder(dir: &Path) -> bool {
         .any(|name| is_configuration(name) || name == super::terragrunt::FILE_NAME)
 }
 
+pub fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|dir| dir.join(".git").exists())
+}
+
 /// Every `"./..."` or `"../..."` on a line that mentions `source`.
 pub fn local_sources(text: &[u8]) -> Vec<String> {
     let source_at = |quote: usize| {

@@ -1,7 +1,7 @@
 //! What a `terragrunt.hcl` says: which local module it runs, and with which inputs.
 
 use super::collection::{Builder, Kind};
-use super::source::Source;
+use super::source::{Source, repository_of};
 use super::value::{Doubt, Value};
 use super::{Module, Scope, Session};
 use crate::syntax::{Block, Expr, File, Item};
@@ -132,8 +132,8 @@ pub(super) fn function<'a>(
         "get_parent_terragrunt_dir" => text(included?),
         "path_relative_to_include" => text(&pathdiff::diff_paths(unit, included?)?),
         "path_relative_from_include" => text(&pathdiff::diff_paths(included?, unit)?),
-        "get_repo_root" => text(repository(unit)?),
-        "get_path_to_repo_root" => text(&pathdiff::diff_paths(repository(unit)?, unit)?),
+        "get_repo_root" => text(repository_of(unit)?),
+        "get_path_to_repo_root" => text(&pathdiff::diff_paths(repository_of(unit)?, unit)?),
         "find_in_parent_folders" => {
             let wanted = arguments.first().map_or(Some(FILE_NAME.into()), Value::as_text)?;
             let found =
@@ -159,8 +159,4 @@ pub(super) fn function<'a>(
         }
         _ => None,
     }
-}
-
-fn repository(dir: &Path) -> Option<&Path> {
-    dir.ancestors().find(|ancestor| ancestor.join(".git").exists())
 }

@@ -5,7 +5,8 @@ use crate::codemods::{Context, Site, loops};
 use crate::syntax::{Expr, ast};
 use crate::terraform::providers::{Certainty, Provider};
 use crate::terraform::{Declaration, Instance, Nested, Scope, Value};
-use std::collections::{HashMap, HashSet};
+use indexmap::IndexMap;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 /// A key on one instance of the group.
@@ -192,38 +193,32 @@ fn tag_resources<'a>(
             .map(|name| instance.env.scope.resources_naming(&name, GROUP_TAG, ARGUMENT));
         pairs.extend(named.into_iter().flatten().map(|resource| (resource, instance.clone())));
     }
-    let mut resources: Vec<TagResource<'a>> = Vec::new();
-    let mut positions: HashMap<*const Declaration<'a>, usize> = HashMap::new();
+    let mut resources: IndexMap<*const Declaration<'a>, TagResource<'a>> = IndexMap::new();
     let mut reached = HashSet::new();
     for (resource, target) in pairs {
         let declaration = resource.declaration;
-        let position = *positions.entry(declaration).or_insert(resources.len());
-        if position == resources.len() {
-            let key = declaration.nested("tag").first().and_then(|tag| tag.content.value("key"));
-            let is_local = std::ptr::eq(resource.env.scope, target.env.scope);
-            resources.push(TagResource {
-                declaration,
-                key,
-                keys: Keys::default(),
-                is_local,
-                is_everywhere: false,
-            });
-        }
+        let found = resources.entry(declaration).or_insert_with(|| TagResource {
+            declaration,
+            key: declaration.nested("tag").first().and_then(|tag| tag.content.value("key")),
+            keys: Keys::default(),
+            is_local: std::ptr::eq(resource.env.scope, target.env.scope),
+            is_everywhere: false,
+        });
         let repetition = |it: &Declaration<'a>| it.value("count").or(it.value("for_each"));
         let follows_group = repetition(declaration).is_some_and(|own| {
             own.text().contains(&group.address())
                 || repetition(group).is_some_and(|it| loops::appears_in(it, own.text()))
         });
         if follows_group || (resource.existence.is_none() && target.existence.is_none()) {
-            reached.insert((position, Rc::as_ptr(&target)));
+            reached.insert((std::ptr::from_ref(declaration), Rc::as_ptr(&target)));
         }
         for key in resource.arguments_at("tag.key").iter().flat_map(Value::alternatives) {
-            resources[position].keys.add(&target, key);
+            found.keys.add(&target, key);
         }
     }
-    for (position, resource) in resources.iter_mut().enumerate() {
+    for (declaration, resource) in &mut resources {
         resource.is_everywhere =
-            instances.iter().all(|it| reached.contains(&(position, Rc::as_ptr(it))));
+            instances.iter().all(|it| reached.contains(&(*declaration, Rc::as_ptr(it))));
     }
-    resources
+    resources.into_values().collect()
 }

@@ -4,7 +4,8 @@ use crate::codemods::{Context, Site};
 use crate::syntax::Expr;
 use crate::syntax::ast::ExprKind;
 use crate::terraform::{Declaration, Instance, Module, Referrer, Value};
-use std::collections::{BTreeSet, HashMap};
+use indexmap::IndexMap;
+use std::collections::BTreeSet;
 
 pub struct Attachment<'a> {
     pub declaration: &'a Declaration<'a>,
@@ -31,24 +32,19 @@ pub fn of<'a>(
     owner: &'a Declaration<'a>,
     claimed_tags: impl Fn(&Instance<'a>) -> Value<'a>,
 ) -> Vec<Attachment<'a>> {
-    let mut attachments: Vec<Attachment<'a>> = Vec::new();
-    let mut positions: HashMap<*const Declaration<'a>, usize> = HashMap::new();
+    let mut attachments: IndexMap<*const Declaration<'a>, Attachment<'a>> = IndexMap::new();
     let counts = |it: &Referrer<'a>| {
         let is_id = it.target.attribute.as_deref().is_none_or(|name| name == "id");
         (is_id || owner.kind() == "module") && !claimed_tags(&it.target.instance).is_null()
     };
     for referrer in context.referrers_where(owner, "aws_volume_attachment", "instance_id", counts) {
         let declaration = referrer.instance.declaration;
-        let position = *positions.entry(declaration).or_insert(attachments.len());
-        if position == attachments.len() {
-            attachments.push(Attachment {
-                declaration,
-                volumes: Vec::new(),
-                has_unseen_volume: false,
-                has_same_tags: true,
-            });
-        }
-        let attachment = &mut attachments[position];
+        let attachment = attachments.entry(declaration).or_insert(Attachment {
+            declaration,
+            volumes: Vec::new(),
+            has_unseen_volume: false,
+            has_same_tags: true,
+        });
         for volume_id in
             referrer.instance.argument("volume_id").alternatives().iter().filter(|id| !id.is_null())
         {
@@ -73,7 +69,7 @@ pub fn of<'a>(
             }
         }
     }
-    attachments
+    attachments.into_values().collect()
 }
 
 fn has_same_tags<'a>(owner: &Instance<'a>, claimed: &Value<'a>, volume: &Instance<'a>) -> bool {

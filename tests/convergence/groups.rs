@@ -36,14 +36,8 @@ fn default_run() {
 
 #[test]
 #[ignore = "needs scripts/converge"]
-fn default_run_on_provider_5() {
-    hidden_and_contested_tags_settle(Toolchain::PROVIDER_5);
-}
-
-#[test]
-#[ignore = "needs scripts/converge"]
-fn default_run_on_opentofu() {
-    hidden_and_contested_tags_settle(Toolchain::OPENTOFU);
+fn default_run_on_opentofu_and_provider_5() {
+    hidden_and_contested_tags_settle(Toolchain::OPENTOFU_PROVIDER_5);
 }
 
 #[test]

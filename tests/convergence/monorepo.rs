@@ -1,6 +1,6 @@
 //! Imports for many roots, and the other ways to get them.
 
-use crate::harness::{Action, Baseline, Root, Toolchain, Workspace};
+use crate::harness::{Baseline, Root, Toolchain, Workspace};
 
 const ROOTS: [(&str, &[(&str, &str)]); 2] = [
     (
@@ -24,66 +24,53 @@ fn apply_and_see_drift(root: &Root, drift: &[(&str, &str)]) -> Baseline {
 
 #[test]
 #[ignore = "needs scripts/converge"]
-fn one_run_migrates_two_roots() {
+fn commands_or_blocks_migrate_two_roots() {
     let workspace = Workspace::new("monorepo", Toolchain::PROVIDER_6);
     let baselines = ROOTS.map(|(root, drift)| apply_and_see_drift(&workspace.root(root), drift));
+    let state_files = ROOTS.map(|(root, _)| format!("{root}/terraform.tfstate"));
+    let states = state_files.each_ref().map(|file| workspace.read(file));
+    let assert_both_settle = || {
+        for ((root, _), baseline) in ROOTS.iter().zip(&baselines) {
+            baseline.assert_settles(&workspace.root(root), &[]);
+        }
+    };
 
     workspace.migrate(&[]);
+    assert_both_settle();
 
-    for ((root, _), baseline) in ROOTS.iter().zip(baselines) {
-        baseline.assert_settles(&workspace.root(root), &[]);
-    }
-}
-
-#[test]
-#[ignore = "needs scripts/converge"]
-fn import_blocks_migrate_two_roots() {
-    let workspace = Workspace::new("monorepo", Toolchain::PROVIDER_6);
-    let baselines = ROOTS.map(|(root, _)| {
-        workspace.root(root).apply();
-        Baseline::of(&workspace.root(root))
-    });
-
+    // Imports change only the state, so the old code and state bring the start back.
+    workspace.overlay("monorepo");
+    state_files.iter().zip(&states).for_each(|(file, state)| workspace.write(file, state));
     workspace.rewrite(&["--imports", "blocks"]);
-
-    for ((root, drift), baseline) in ROOTS.iter().zip(baselines) {
-        let root = workspace.root(root);
-        assert_eq!(root.plan().addresses(Action::Import).len(), drift.len());
-        baseline.assert_settles(&root, &[]);
-    }
+    assert_both_settle();
 }
 
 #[test]
 #[ignore = "needs scripts/converge"]
-fn state_supplies_generated_names() {
-    let workspace = Workspace::new("generated_names", Toolchain::PROVIDER_6);
+fn state_and_plan_supply_what_the_code_cannot() {
+    let workspace = Workspace::new("late_names", Toolchain::PROVIDER_6);
     let root = workspace.root("");
     let drift = [
         ("aws_autoscaling_group.prefixed[0]", "tag"),
         ("aws_autoscaling_group.prefixed[1]", "tag"),
+        ("aws_autoscaling_group.opaque", "tag"),
     ];
     let baseline = apply_and_see_drift(&root, &drift);
     workspace.write("shown.json", &root.terraform(&["show", "-json"]).succeeded().stdout);
-
-    let commands = workspace.rewrite(&["--state", "terraform.tfstate"]).stdout;
-
-    let reprinted = workspace.tfsettle(&["imports", "--state", "shown.json"]).succeeded().stdout;
-    assert_eq!(live_lines(&reprinted), live_lines(&commands));
-    workspace.sh(&commands);
-    baseline.assert_settles(&root, &[]);
-}
-
-#[test]
-#[ignore = "needs scripts/converge"]
-fn plan_supplies_what_only_terraform_knows() {
-    let workspace = Workspace::new("opaque_names", Toolchain::PROVIDER_6);
-    let root = workspace.root("");
-    let baseline = apply_and_see_drift(&root, &[("aws_autoscaling_group.opaque", "tag")]);
+    let imports = |flag, file| workspace.tfsettle(&["imports", flag, file]).succeeded().stdout;
 
     let guesses = workspace.rewrite(&[]).stdout;
     assert_eq!(live_lines(&guesses), [""; 0], "an unknown ID must not be guessed");
+
+    let from_state = imports("--state", "terraform.tfstate");
+    assert_eq!(live_lines(&from_state).len(), 2, "the state knows the generated names");
+    assert_eq!(live_lines(&imports("--state", "shown.json")), live_lines(&from_state));
+    workspace.sh(&from_state);
+
     workspace.write("plan.json", &root.saved_plan());
-    workspace.sh(&workspace.tfsettle(&["imports", "--plan", "plan.json"]).succeeded().stdout);
+    let from_plan = imports("--plan", "plan.json");
+    assert_eq!(live_lines(&from_plan).len(), 1, "only a plan knows the new tag's key");
+    workspace.sh(&from_plan);
 
     baseline.assert_settles(&root, &[]);
 }

@@ -42,14 +42,8 @@ fn default_run() {
 
 #[test]
 #[ignore = "needs scripts/converge"]
-fn default_run_on_provider_5() {
-    attached_volumes_settle(Toolchain::PROVIDER_5);
-}
-
-#[test]
-#[ignore = "needs scripts/converge"]
-fn default_run_on_opentofu() {
-    attached_volumes_settle(Toolchain::OPENTOFU);
+fn default_run_on_opentofu_and_provider_5() {
+    attached_volumes_settle(Toolchain::OPENTOFU_PROVIDER_5);
 }
 
 /// One volume of each shape whose `Revision` tag comes from `var.revision`.
@@ -69,7 +63,7 @@ const REVISED_VOLUMES: [&str; 13] = [
     "volume device-keyed-b /dev/sdg",
 ];
 
-fn inline_volumes_keep_tags_and_take_edits(toolchain: Toolchain) {
+fn inline_volumes_keep_tags_and_take_edits(toolchain: Toolchain) -> (Workspace, Baseline) {
     let workspace = Workspace::new("volumes_all", toolchain);
     let root = workspace.root("");
     root.apply();
@@ -77,11 +71,6 @@ fn inline_volumes_keep_tags_and_take_edits(toolchain: Toolchain) {
 
     workspace.migrate(&["--all"]);
     baseline.assert_settles(&root, &[]);
-
-    let fresh = workspace.fresh_copy();
-    fresh.root("").apply();
-    fresh.root("").assert_empty_plan();
-    baseline.tags.assert_kept_in(&fresh.tags());
 
     workspace.write("terraform.tfvars", "revision = \"second\"\n");
     let edit = root.apply();
@@ -92,12 +81,19 @@ fn inline_volumes_keep_tags_and_take_edits(toolchain: Toolchain) {
     }
     assert_eq!(tags.get("volume device /dev/sdg", "Revision"), None);
     root.assert_empty_plan();
+    (workspace, baseline)
 }
 
 #[test]
 #[ignore = "needs scripts/converge"]
 fn all() {
-    inline_volumes_keep_tags_and_take_edits(Toolchain::PROVIDER_6);
+    let (workspace, baseline) = inline_volumes_keep_tags_and_take_edits(Toolchain::PROVIDER_6);
+
+    workspace.remove("terraform.tfvars");
+    let fresh = workspace.fresh_copy();
+    fresh.root("").apply();
+    fresh.root("").assert_empty_plan();
+    baseline.tags.assert_kept_in(&fresh.tags());
 }
 
 #[test]

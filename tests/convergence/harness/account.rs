@@ -50,6 +50,7 @@ impl Account {
             .env("TF_CLI_CONFIG_FILE", home.join("cli.tfrc"))
             .env("TF_INPUT", "0")
             .env("TF_VAR_moto_url", setting("MOTO_URL"))
+            .env("TF_DISABLE_PLUGIN_TLS", "1")
             .env("CHECKPOINT_DISABLE", "1")
             .env("AWS_ENDPOINT_URL", setting("MOTO_URL"))
             .env("AWS_ACCESS_KEY_ID", self.id.to_string())
@@ -57,7 +58,8 @@ impl Account {
             .env("AWS_REGION", HOME_REGION)
             .env("AWS_EC2_METADATA_DISABLED", "true")
             // The provider spends a quarter of its start-up collecting garbage.
-            .env("GOGC", "400");
+            .env("GOGC", "off")
+            .env("GOMEMLIMIT", "1500MiB");
         command
     }
 

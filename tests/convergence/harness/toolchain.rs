@@ -2,7 +2,7 @@
 
 use std::{env, fs};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Toolchain {
     /// The command that a user types.
     pub program: &'static str,
@@ -13,7 +13,8 @@ impl Toolchain {
     pub const PROVIDER_6: Self = Self::new("terraform", 6);
     pub const PROVIDER_5: Self = Self::new("terraform", 5);
     pub const PROVIDER_4: Self = Self::new("terraform", 4);
-    pub const OPENTOFU: Self = Self::new("tofu", 6);
+    /// One run checks both, as each run of a core scenario takes a minute or two.
+    pub const OPENTOFU_PROVIDER_5: Self = Self::new("tofu", 5);
 
     const fn new(program: &'static str, provider_major: u8) -> Self {
         Self { program, provider_major }

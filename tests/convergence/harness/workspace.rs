@@ -90,7 +90,7 @@ impl Workspace {
     #[track_caller]
     pub fn rewrite(&self, options: &[&str]) -> Finished {
         let mut arguments = options.to_vec();
-        if self.account.toolchain == Toolchain::OPENTOFU {
+        if self.account.toolchain.program == "tofu" {
             arguments.extend(["--tool", "tofu"]);
         }
         let rewrite = self.tfsettle(&[&["--write"], &arguments[..]].concat()).succeeded();

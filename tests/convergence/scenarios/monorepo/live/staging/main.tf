@@ -12,4 +12,5 @@ module "cluster" {
 
   environment = "staging${count.index}"
   pools       = ["web"]
+  region      = "us-west-2"
 }

@@ -6,6 +6,11 @@ variable "pools" {
   type = set(string)
 }
 
+variable "region" {
+  type    = string
+  default = null
+}
+
 locals {
   cluster = lower(format("%s-main", var.environment))
 }
@@ -16,4 +21,5 @@ module "pool" {
 
   name    = join("-", [local.cluster, each.key])
   cluster = local.cluster
+  region  = var.region
 }

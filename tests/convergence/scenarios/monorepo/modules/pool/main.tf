@@ -6,14 +6,21 @@ variable "cluster" {
   type = string
 }
 
+variable "region" {
+  type    = string
+  default = null
+}
+
 resource "aws_launch_template" "node" {
+  region        = var.region
   image_id      = "ami-12c6146b"
   instance_type = "t3.micro"
 }
 
 resource "aws_autoscaling_group" "this" {
+  region                    = var.region
   name                      = var.name
-  availability_zones        = ["us-east-1a"]
+  availability_zones        = ["${coalesce(var.region, "us-east-1")}a"]
   min_size                  = 0
   max_size                  = 1
   wait_for_capacity_timeout = "0"

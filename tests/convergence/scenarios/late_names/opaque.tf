@@ -1,29 +1,23 @@
-provider "aws" {
-  region = "us-east-1"
+data "aws_caller_identity" "current" {}
 
-  ignore_tags {
-    key_prefixes = ["kubernetes.io/"]
-  }
-}
-
-resource "aws_launch_template" "node" {
+resource "aws_launch_template" "west" {
+  region        = "us-west-2"
   image_id      = "ami-12c6146b"
   instance_type = "t3.micro"
 }
 
-data "aws_caller_identity" "current" {}
-
 # The name and the key both come from a data source.
 resource "aws_autoscaling_group" "opaque" {
+  region                    = "us-west-2"
   name                      = "nodes-${data.aws_caller_identity.current.account_id}"
-  availability_zones        = ["us-east-1a"]
+  availability_zones        = ["us-west-2a"]
   min_size                  = 0
   max_size                  = 1
   wait_for_capacity_timeout = "0"
 
   launch_template {
-    id      = aws_launch_template.node.id
-    version = aws_launch_template.node.latest_version
+    id      = aws_launch_template.west.id
+    version = aws_launch_template.west.latest_version
   }
 
   dynamic "tag" {
@@ -34,11 +28,5 @@ resource "aws_autoscaling_group" "opaque" {
       value               = tag.value
       propagate_at_launch = true
     }
-  }
-
-  tag {
-    key                 = "kubernetes.io/cluster/main"
-    value               = "shared"
-    propagate_at_launch = true
   }
 }

@@ -53,7 +53,7 @@ impl<'a> Env<'a> {
     pub fn eval(&self, expr: Expr<'a>) -> Value<'a> {
         self.scope.session.metered(|| {
             let value = self.eval_kind(expr);
-            if value.is_known() { value } else { self.scope.assumed(expr).unwrap_or(value) }
+            self.scope.assumed(expr, &value).unwrap_or(value)
         })
     }
 

@@ -8,6 +8,7 @@ use super::{Declaration, Env, Instance, Module, Root, Session};
 use crate::syntax::Expr;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 /// What it costs, in evaluation steps, to set up a scope.
@@ -26,7 +27,8 @@ pub struct Scope<'a> {
     pub session: &'a Session<'a>,
     pub module: &'a Module<'a>,
     parent: Parent<'a>,
-    values: RefCell<HashMap<(&'static str, String), Value<'a>>>,
+    /// `None` while it is being evaluated.
+values: RefCell<HashMap<(&'static str, String), Option<Value<'a>>>>,
     instances: RefCell<HashMap<Address<'a>, Rc<Instances<'a>>>>,
     /// Values for expressions that cannot be evaluated, by their canonical text.
     assumptions: RefCell<HashMap<String, Value<'a>>>,
@@ -136,13 +138,12 @@ impl<'a> Scope<'a> {
         self.assumptions.borrow_mut().insert(expr.canonical(), value);
     }
 
-    pub(super) fn assumed(&self, expr: Expr<'a>) -> Option<Value<'a>> {
-        let assumptions = self.assumptions.borrow();
-        if assumptions.is_empty() {
+    pub(super) fn assumed(&self, expr: Expr<'a>, found: &Value<'a>) -> Option<Value<'a>> {
+        if self.assumptions.borrow().is_empty() || found.is_known() {
             return None;
         }
         self.session.charge(expr.text().len() / 32);
-        assumptions.get(&expr.canonical()).cloned()
+        self.assumptions.borrow().get(&expr.canonical()).cloned()
     }
 
     fn cached(
@@ -152,13 +153,15 @@ impl<'a> Scope<'a> {
         evaluate: impl FnOnce() -> Value<'a>,
     ) -> Value<'a> {
         let key = (namespace, name.to_owned());
-        if let Some(value) = self.values.borrow().get(&key) {
-            return value.clone();
-        }
-        let cycle = Doubt::at_apply(format!("{namespace}.{name}, which refers to itself"));
-        self.values.borrow_mut().insert(key.clone(), Value::unknown(cycle));
+        match self.values.borrow_mut().entry(key.clone()) {
+            Entry::Occupied(known) => {
+                let cycle = || format!("{namespace}.{name}, which refers to itself");
+                return known.get().clone().unwrap_or_else(|| Value::unknown(Doubt::at_apply(cycle())));
+            }
+            Entry::Vacant(slot) => slot.insert(None),
+        };
         let value = evaluate();
-        self.values.borrow_mut().insert(key, value.clone());
+        self.values.borrow_mut().insert(key, Some(value.clone()));
         value
     }
 

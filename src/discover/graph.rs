@@ -8,6 +8,7 @@ use crate::terraform::source::{Source, local_sources};
 use crate::terraform::{Arenas, CallGraph, Session, Workspace, terragrunt};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 /// The modules that `files` call, at any depth, that lie outside `paths` and hold a trigger word.
@@ -57,9 +58,11 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
             file.sources.iter().filter_map(|source| Some((file.path.parent()?, source.as_str())))
         })
         .collect();
+    let folders: HashSet<&OsStr> =
+        files.iter().filter_map(|file| Some(file.path.parent()?.as_os_str())).collect();
     let resolved: Vec<(&Path, &str, Option<PathBuf>)> = calls
         .into_par_iter()
-        .map(|(dir, source)| (dir, source, dir.join(source).canonicalize().ok()))
+        .map(|(dir, source)| (dir, source, resolve(dir, source, &folders)))
         .collect();
 
     let mut graph = CallGraph::default();
@@ -106,6 +109,19 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
         }
     }
     graph
+}
+
+/// The walk follows no links, so a source that spells one of its `folders` needs no look at the disk.
+fn resolve(dir: &Path, source: &str, folders: &HashSet<&OsStr>) -> Option<PathBuf> {
+    let parts: Vec<&str> = source.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let ups = parts.iter().take_while(|part| **part == "..").count();
+    let spelt = dir
+        .ancestors()
+        .nth(ups)
+        .map(|top| parts[ups..].iter().fold(top.to_owned(), |path, part| path.join(part)));
+    spelt
+        .filter(|path| folders.contains(path.as_os_str()))
+        .or_else(|| dir.join(source).canonicalize().ok())
 }
 
 /// The folders that are left when those that nothing remaining calls are peeled off.

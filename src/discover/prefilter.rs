@@ -83,7 +83,7 @@ impl<'c> Prefilter<'c> {
 
     /// The walk skips an override file that git ignores, but Terraform loads it.
     pub fn passes_an_override_in(&self, dir: &Path) -> bool {
-        let names = source::file_names(dir).into_iter().filter(|name| name.contains("override."));
+        let names = source::file_names(dir).into_iter().filter(|name| File::is_override_name(name));
         let mut overrides = names.filter(|name| source::is_configuration(name));
         overrides.any(|name| self.passes(File::read(&dir.join(name)).text.as_bytes()))
     }

@@ -151,7 +151,10 @@ impl File {
     }
 
     pub fn is_override(&self) -> bool {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        Self::is_override_name(&self.path.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    pub fn is_override_name(name: &str) -> bool {
         let stem = name.trim_end_matches(".json").rsplit_once('.').unwrap_or_default().0;
         stem == "override" || stem.ends_with("_override")
     }

@@ -77,6 +77,21 @@ impl<'a> Lexer<'a> {
         self.at = offset;
     }
 
+    /// Inside brackets, goes past the code and simple strings that cannot open or close anything.
+    pub fn skip_filler(&mut self) {
+        if !matches!(self.frames.last(), Some((Frame::Bracket(_), _))) {
+            return;
+        }
+        loop {
+            self.at += self.rest().iter().take_while(|&&byte| FILLER[usize::from(byte)]).count();
+            let [b'"', inside @ ..] = self.rest() else { return };
+            match inside.iter().position(is_special_in_string) {
+                Some(length) if inside[length] == b'"' => self.at += length + 2,
+                _ => return,
+            }
+        }
+    }
+
     fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }
@@ -210,8 +225,7 @@ impl<'a> Lexer<'a> {
         let quoted = delimiter.is_none();
         let mut length = 0;
         loop {
-            let is_special = |byte: &u8| matches!(byte, b'"' | b'\\' | b'\n' | b'$' | b'%');
-            length += rest[length..].iter().take_while(|b| !is_special(b)).count();
+            length += rest[length..].iter().take_while(|b| !is_special_in_string(b)).count();
             match &rest[length..] {
                 [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => length += 3,
                 [b'\\', b'"' | b'\\', ..] if quoted => length += 2,
@@ -258,19 +272,32 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> + '_ {
     Lexer::new(text).map_while(Result::ok)
 }
 
-/// Whether an ASCII name may hold `byte`. A table, as the hottest loops ask.
+/// Letters, digits and `others`. Tables, as the hottest loops ask.
+const fn byte_table(others: &[u8]) -> [bool; 256] {
+    let (mut table, mut index) = ([false; 256], 0);
+    while index < table.len() {
+        table[index] = (index as u8).is_ascii_alphanumeric();
+        index += 1;
+    }
+    index = 0;
+    while index < others.len() {
+        table[others[index] as usize] = true;
+        index += 1;
+    }
+    table
+}
+
+const WORD: [bool; 256] = byte_table(b"_-");
+const FILLER: [bool; 256] = byte_table(b"_- \t\n=,.:?");
+
+/// Whether an ASCII name may hold `byte`.
 #[inline]
 pub(super) fn is_word_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let (mut table, mut index) = ([false; 256], 0);
-        while index < table.len() {
-            table[index] =
-                (index as u8).is_ascii_alphanumeric() || matches!(index as u8, b'_' | b'-');
-            index += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
+    WORD[usize::from(byte)]
+}
+
+fn is_special_in_string(byte: &u8) -> bool {
+    matches!(byte, b'"' | b'\\' | b'\n' | b'$' | b'%')
 }
 
 pub fn is_word_character(character: char) -> bool {

@@ -2,9 +2,8 @@
 
 use super::ast::{Attribute, Block, Call, Expr, ExprKind, For, Item, Step, StepKind};
 use super::lexer::{too_deep, unexpected};
-use super::mask::{Masked, mask};
-use super::outline::TOP_LEVEL_KINDS;
-use super::plain::PlainLine;
+use super::mask::{Blanked, Masked, mask};
+use super::plain::Reader;
 use super::squeeze::Squeezed;
 use super::{Span, SyntaxError, strings};
 use hcl_edit::Span as HasSpan;
@@ -12,27 +11,26 @@ use hcl_edit::expr::{Expression, ForExpr, Traversal, TraversalOperator};
 use hcl_edit::structure::{BlockLabel, Body, Structure};
 use hcl_edit::template::{Directive, Element};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
 pub fn check(text: &str, span: Span) -> Result<(), SyntaxError> {
-    let code = mask(text, span)?.code;
-    if is_empty_block(&code.text) { Ok(()) } else { parse_masked(text, &code).map(drop) }
-}
-
-/// Whether the mask left just `kind "label" {}`, as it does of a block of plain lines.
-fn is_empty_block(code: &str) -> bool {
-    let header = code.strip_suffix('}').and_then(|rest| rest.trim_end().strip_suffix('{'));
-    let mut words = header.into_iter().flat_map(str::split_whitespace);
-    let is_label = |word: &str| {
-        word.strip_prefix('"').is_some_and(|rest| rest.trim_start_matches('_') == "\"")
-    };
-    words.next().is_some_and(|kind| TOP_LEVEL_KINDS.contains(&kind)) && words.all(is_label)
+    let mut plain = Reader::new(&text[..span.end]);
+    match plain.item_at(span.start) {
+        Some(_) => Ok(()),
+        None => parse_masked(text, &mask(text, span, Some(plain))?.code).map(drop),
+    }
 }
 
 pub fn parse(text: &str, span: Span) -> Result<Item, SyntaxError> {
-    let Masked { code, plain_lines } = mask(text, span)?;
-    let body = parse_masked(text, &code)?;
-    let lowering = Lowering { text, code, plain_lines: RefCell::new(plain_lines) };
+    let mut plain = Reader::new(&text[..span.end]);
+    match plain.item_at(span.start) {
+        Some((item, _)) => Ok(item),
+        None => lower(text, span, mask(text, span, Some(plain))?),
+    }
+}
+
+pub(super) fn lower(text: &str, span: Span, masked: Masked) -> Result<Item, SyntaxError> {
+    let body = parse_masked(text, &masked.code)?;
+    let lowering = Lowering { text, code: masked.code, blanked: RefCell::new(masked.blanked) };
     let item = body.iter().next().map(|structure| lowering.item(structure));
     item.ok_or_else(|| unexpected(text, span.start))
 }
@@ -58,7 +56,7 @@ fn parse_masked(text: &str, code: &Squeezed) -> Result<Body, SyntaxError> {
 struct Lowering<'a> {
     text: &'a str,
     code: Squeezed,
-    plain_lines: RefCell<BTreeMap<usize, Vec<PlainLine>>>,
+    blanked: RefCell<Blanked>,
 }
 
 /// How the text of a template is read.
@@ -85,12 +83,8 @@ impl Lowering<'_> {
                 let span = self.span(block);
                 let (code, start) = (&self.code, block.span().map_or(0, |it| it.start));
                 let open = code.original_offset(start + code.text[start..].find('{').unwrap_or(0));
-                let plain = self.plain_lines(open).map(|PlainLine { name, value }| {
-                    let span = Span::new(name.span.start, value.span.end);
-                    Item::Attribute(Attribute { span, name: name.span, value })
-                });
-                let mut items: Vec<Item> =
-                    plain.chain(block.body.iter().map(|inner| self.item(inner))).collect();
+                let mut items = self.blanked.borrow_mut().items.remove(&open).unwrap_or_default();
+                items.extend(block.body.iter().map(|inner| self.item(inner)));
                 items.sort_by_key(|item| match item {
                     Item::Attribute(Attribute { span, .. }) | Item::Block(Block { span, .. }) => {
                         span.start
@@ -105,10 +99,6 @@ impl Lowering<'_> {
                 })
             }
         }
-    }
-
-    fn plain_lines(&self, parent: usize) -> impl Iterator<Item = PlainLine> {
-        self.plain_lines.borrow_mut().remove(&parent).unwrap_or_default().into_iter()
     }
 
     fn label(&self, label: &BlockLabel) -> String {
@@ -136,8 +126,9 @@ impl Lowering<'_> {
             Expression::Array(array) if source.starts_with('{') => {
                 let mut items = array.iter();
                 let pair = || Some((self.key(items.next()?), self.expr(items.next()?)));
-                let plain = self.plain_lines(span.start).map(|line| (line.name, line.value));
-                let mut pairs: Vec<(Expr, Expr)> = plain.chain(std::iter::from_fn(pair)).collect();
+                let mut pairs =
+                    self.blanked.borrow_mut().pairs.remove(&span.start).unwrap_or_default();
+                pairs.extend(std::iter::from_fn(pair));
                 pairs.sort_by_key(|(key, _)| key.span.start);
                 ExprKind::Object(pairs)
             }

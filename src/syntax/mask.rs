@@ -5,8 +5,9 @@
 //! string, and `{ k = v }` becomes `[ k , v ]`, which allows repeated keys and parses in linear
 //! time. Offsets map back, so all text is read back from the original.
 
+use super::ast::Item;
 use super::lexer::{Kind, Lexer, NO_BREAK_SPACE, Token, unexpected};
-use super::plain::{PlainLine, Within};
+use super::plain::{Pair, Reader};
 use super::squeeze::Squeezed;
 use super::{Span, SyntaxError, strings};
 use std::collections::BTreeMap;
@@ -51,16 +52,23 @@ struct Mask<'a> {
     /// The attribute names of the open blocks. hcl-edit does not see all of them.
     names: Vec<Span>,
     last_word: Span,
-    plain_lines: BTreeMap<usize, Vec<PlainLine>>,
+    blanked: Blanked,
+}
+
+/// The plain lines, which are read already, by the offset of the `{` around them.
+#[derive(Default)]
+pub struct Blanked {
+    pub items: BTreeMap<usize, Vec<Item>>,
+    pub pairs: BTreeMap<usize, Vec<Pair>>,
 }
 
 pub struct Masked {
     pub code: Squeezed,
-    /// What was blanked, by the offset of the `{` around it.
-    pub plain_lines: BTreeMap<usize, Vec<PlainLine>>,
+    pub blanked: Blanked,
 }
 
-pub fn mask(text: &str, span: Span) -> Result<Masked, SyntaxError> {
+/// The lines that `plain` can read are left out of the copy.
+pub fn mask(text: &str, span: Span, mut plain: Option<Reader<'_>>) -> Result<Masked, SyntaxError> {
     let context = Context::Body { in_value: false };
     let mut mask = Mask {
         text,
@@ -71,14 +79,14 @@ pub fn mask(text: &str, span: Span) -> Result<Masked, SyntaxError> {
         backtracking: 0,
         names: Vec::new(),
         last_word: Span::default(),
-        plain_lines: BTreeMap::new(),
+        blanked: Blanked::default(),
     };
     let mut lexer = Lexer::over(text, span);
     while let Some(token) = lexer.next() {
         let token = token?;
         mask.read(token)?;
-        if token.kind == Kind::Newline {
-            lexer.skip_to(mask.blank_plain_lines(token.span.end, span.end));
+        if let (Kind::Newline, Some(plain)) = (token.kind, &mut plain) {
+            lexer.skip_to(mask.blank_plain_lines(plain, token.span.end));
         }
     }
     if !mask.bytes.is_ascii() {
@@ -90,7 +98,7 @@ pub fn mask(text: &str, span: Span) -> Result<Masked, SyntaxError> {
     }
     let code =
         Squeezed::new(&mask.bytes, span.start).ok_or_else(|| unexpected(text, span.start))?;
-    Ok(Masked { code, plain_lines: mask.plain_lines })
+    Ok(Masked { code, blanked: mask.blanked })
 }
 
 impl Mask<'_> {
@@ -124,16 +132,25 @@ impl Mask<'_> {
     }
 
     /// Blanks the plain lines from `start` on, and says where they end.
-    fn blank_plain_lines(&mut self, start: usize, limit: usize) -> usize {
-        let is_body = matches!(self.frame.context, Context::Body { .. });
-        let within = if is_body { Within::Block } else { Within::Object };
+    fn blank_plain_lines(&mut self, plain: &mut Reader<'_>, start: usize) -> usize {
         let mut end = start;
-        while (is_body || self.frame.context == Context::BeforeKey)
-            && let Some((line, next)) = PlainLine::read(&self.text[..limit], end, within)
-        {
-            self.names.extend(is_body.then_some(line.name.span));
-            self.plain_lines.entry(self.frame.start).or_default().push(line);
-            end = next;
+        match self.frame.context {
+            Context::Body { .. } => {
+                while let Some((item, next)) = plain.item_at(end) {
+                    if let Item::Attribute(attribute) = &item {
+                        self.names.push(attribute.name);
+                    }
+                    self.blanked.items.entry(self.frame.start).or_default().push(item);
+                    end = next;
+                }
+            }
+            Context::BeforeKey => {
+                while let Some((pair, next)) = plain.pair_at(end) {
+                    self.blanked.pairs.entry(self.frame.start).or_default().push(pair);
+                    end = next;
+                }
+            }
+            _ => {}
         }
         self.fill(Span::new(start, end), b' ');
         end

@@ -39,6 +39,7 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
                 }
             }
         }
+        lexer.skip_filler();
     }
     headings.extend(current);
     Ok(headings)

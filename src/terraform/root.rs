@@ -3,18 +3,11 @@
 use super::source::file_names;
 use super::state::State;
 use super::value::{Doubt, Value};
-use super::{Module, Problem, Scope, terragrunt};
+use super::{Module, Problem, Scope, terragrunt, var_files};
 use crate::syntax::{Expr, File, Item};
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
-
-/// How far below a root to look for var files that are not loaded, such as `envs/prod/main.tfvars`.
-const SPARE_FILE_DEPTH: usize = 6;
-/// Folders beside a root that are searched for them too.
-const SPARE_FILE_FOLDERS: [&str; 8] =
-    ["config", "configs", "env", "environments", "envs", "tfvars", "variables", "vars"];
 
 #[derive(Clone, Debug)]
 pub enum VariableFlag {
@@ -197,7 +190,7 @@ impl<'a> Root<'a> {
                 .flat_map(|dir| {
                     file_names(dir)
                         .into_iter()
-                        .filter(|name| is_automatic(name))
+                        .filter(|name| var_files::is_automatic(name))
                         .map(|name| dir.join(name))
                 })
                 .collect();
@@ -245,55 +238,11 @@ impl<'a> Root<'a> {
     /// Var files in, below and beside the root that this run does not load.
     fn spare_files(&self) -> &[&'a File] {
         self.spare_files.get_or_init(|| {
-            let parent = self.dir.parent().filter(|_| !self.dir.join(".git").exists());
-            let beside = parent
-                .into_iter()
-                .flat_map(|parent| SPARE_FILE_FOLDERS.map(|name| parent.join(name)));
-            let belongs = |entry: &walkdir::DirEntry| {
-                let is_hidden = entry.file_name().to_string_lossy().starts_with('.')
-                    || entry.file_name() == "node_modules";
-                entry.path() == self.dir
-                    || !entry.file_type().is_dir()
-                    || !(is_hidden || is_run_on_its_own(entry.path()))
-            };
-            let walk = |dir: PathBuf| {
-                WalkDir::new(dir)
-                    .max_depth(SPARE_FILE_DEPTH)
-                    .sort_by_file_name()
-                    .into_iter()
-                    .filter_entry(belongs)
-            };
-            let is_spare = |path: &PathBuf| {
-                let name = path.to_string_lossy();
-                (name.ends_with(".tfvars") || name.ends_with(".tfvars.json"))
-                    && !self.assignments().loaded.contains(path)
-            };
-            let entries = beside
-                .filter(|dir| *dir != self.dir)
-                .chain([self.dir.clone()])
-                .flat_map(walk)
-                .flatten();
-            entries
-                .map(walkdir::DirEntry::into_path)
-                .filter(is_spare)
-                .map(|path| self.read(&path))
-                .collect()
+            let nearby = self.module.session.workspace.var_files_near(&self.dir);
+            let spare = nearby.iter().filter(|path| !self.assignments().loaded.contains(path));
+            spare.map(|path| self.read(path)).collect()
         })
     }
-}
-
-/// Whether the var files in `dir` are its own. A folder with just a backend lends its files out.
-fn is_run_on_its_own(dir: &Path) -> bool {
-    let declares = |file: File| {
-        ["resource", "module", "variable"].iter().any(|kind| file.may_declare(kind, ""))
-    };
-    dir.join(terragrunt::FILE_NAME).exists()
-        || super::source::configuration_files(dir).iter().map(|path| File::read(path)).any(declares)
-}
-
-fn is_automatic(name: &str) -> bool {
-    let name = name.strip_suffix(".json").unwrap_or(name);
-    name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
 }
 
 /// Text is a string, unless the variable has a collection type.

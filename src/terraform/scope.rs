@@ -28,7 +28,7 @@ pub struct Scope<'a> {
     pub module: &'a Module<'a>,
     parent: Parent<'a>,
     /// `None` while it is being evaluated.
-values: RefCell<HashMap<(&'static str, String), Option<Value<'a>>>>,
+    values: RefCell<HashMap<(&'static str, String), Option<Value<'a>>>>,
     instances: RefCell<HashMap<Address<'a>, Rc<Instances<'a>>>>,
     /// Values for expressions that cannot be evaluated, by their canonical text.
     assumptions: RefCell<HashMap<String, Value<'a>>>,
@@ -156,7 +156,10 @@ impl<'a> Scope<'a> {
         match self.values.borrow_mut().entry(key.clone()) {
             Entry::Occupied(known) => {
                 let cycle = || format!("{namespace}.{name}, which refers to itself");
-                return known.get().clone().unwrap_or_else(|| Value::unknown(Doubt::at_apply(cycle())));
+                return known
+                    .get()
+                    .clone()
+                    .unwrap_or_else(|| Value::unknown(Doubt::at_apply(cycle())));
             }
             Entry::Vacant(slot) => slot.insert(None),
         };

@@ -2,9 +2,9 @@
 
 use crate::syntax::File;
 use std::collections::BTreeSet;
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use walkdir::WalkDir;
 
 #[derive(Clone)]
 pub struct Source {
@@ -34,11 +34,13 @@ pub fn is_configuration(name: &str) -> bool {
 
 /// The names of the files in `dir`, whether or not git ignores them.
 pub fn file_names(dir: &Path) -> BTreeSet<String> {
-    let entries = WalkDir::new(dir).min_depth(1).max_depth(1).into_iter().flatten();
-    let files = entries.filter(|entry| {
-        entry.file_type().is_file() || (entry.path_is_symlink() && entry.path().is_file())
-    });
-    files.filter_map(|entry| entry.file_name().to_str().map(str::to_owned)).collect()
+    let is_file = |entry: &DirEntry| {
+        entry
+            .file_type()
+            .is_ok_and(|kind| kind.is_file() || (kind.is_symlink() && entry.path().is_file()))
+    };
+    let entries = std::fs::read_dir(dir).into_iter().flatten().flatten();
+    entries.filter(is_file).filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 pub fn configuration_files(dir: &Path) -> Vec<PathBuf> {
@@ -64,7 +66,7 @@ pub fn repository_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|dir| dir.join(".git").exists())
 }
 
-/// Every `"./..."` or `"../..."` on a line that mentions `source`.
+/// Every `"./..."` or `"../..."` on a line that mentions `source` and is not commented out.
 pub fn local_sources(text: &[u8]) -> Vec<String> {
     let source_at = |quote: usize| {
         let rest = &text[quote + 1..];
@@ -72,7 +74,13 @@ pub fn local_sources(text: &[u8]) -> Vec<String> {
             [b"./".as_slice(), b"../", b"..\""].iter().any(|start| rest.starts_with(start));
         let before = &text[quote.saturating_sub(256)..quote];
         let line = memchr::memrchr(b'\n', before).map_or(before, |at| &before[at..]);
-        let is_source = is_path && memchr::memmem::find(line, b"source").is_some();
+        let holds = |word: &[u8]| memchr::memmem::find(line, word).is_some();
+        let is_comment = || {
+            line.starts_with(b"\n")
+                && matches!(line.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..])
+                && !holds(b"*/")
+        };
+        let is_source = is_path && holds(b"source") && !is_comment();
         is_source.then(|| {
             Some(String::from_utf8_lossy(&rest[..memchr::memchr(b'"', rest)?]).into_owned())
         })?

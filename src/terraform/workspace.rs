@@ -1,13 +1,13 @@
 //! What every analysis shares: who calls whom, the inputs given on the command line, and a cache.
 
-use super::VariableFlag;
 use super::source::Source;
 use super::state::State;
+use super::{VariableFlag, var_files};
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The cache is emptied when it holds this much text, which bounds memory on any tree.
 const MAX_CACHED_BYTES: usize = 16 << 20;
@@ -37,6 +37,7 @@ pub struct Inputs {
 struct Cache {
     sources: HashMap<PathBuf, Source>,
     bytes: usize,
+    var_files: HashMap<PathBuf, Arc<[PathBuf]>>,
 }
 
 #[derive(Default)]
@@ -53,6 +54,15 @@ impl Workspace {
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn var_files_near(&self, root: &Path) -> Arc<[PathBuf]> {
+        let known = self.cache().var_files.get(root).cloned();
+        known.unwrap_or_else(|| {
+            let found: Arc<[PathBuf]> = var_files::near(root).into();
+            self.cache().var_files.insert(root.to_owned(), found.clone());
+            found
+        })
     }
 
     pub fn source(&self, dir: &Path) -> Source {

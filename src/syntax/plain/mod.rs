@@ -1,0 +1,287 @@
+//! Reads plain code: blocks, and values made of literals, references, lists, objects and calls.
+//!
+//! Most code is plain, and reading it here is several times quicker than masking and parsing it.
+//! Anything else, valid or not, is left to hcl-edit: operators, `for`, heredocs and every error.
+
+use super::ast::{Attribute, Block, Call, Expr, ExprKind, Item, Step, StepKind};
+use super::lexer::is_word_byte;
+use super::{Span, strings};
+use std::collections::BTreeSet;
+
+/// Any whole number of up to this many digits is exact as an `f64`.
+const MAX_DIGITS: usize = 15;
+const MAX_DEPTH: usize = 24;
+
+/// A key of an object, and its value.
+pub type Pair = (Expr, Expr);
+
+pub struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    depth: usize,
+    /// Where items and pairs start that proved not to be plain, so that none is read twice.
+    refused: BTreeSet<usize>,
+}
+
+impl<'a> Reader<'a> {
+    /// The end of `text` counts as the end of a line.
+    pub fn new(text: &'a str) -> Self {
+        Self { text, at: 0, depth: 0, refused: BTreeSet::new() }
+    }
+
+    /// The item on the line that starts at `start`, if it is plain, and where the next line starts.
+    pub fn item_at(&mut self, start: usize) -> Option<(Item, usize)> {
+        self.at = start;
+        let item = self.nested(Self::item)?;
+        self.end_line().map(|()| (item, self.at))
+    }
+
+    /// As `item_at`, within an object.
+    pub fn pair_at(&mut self, start: usize) -> Option<(Pair, usize)> {
+        self.at = start;
+        let pair = self.nested(Self::pair)?;
+        self.take(b',');
+        self.end_line().map(|()| (pair, self.at))
+    }
+
+    fn nested<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Option<T> {
+        self.skip_blanks();
+        let start = self.at;
+        if self.refused.contains(&start) {
+            return None;
+        }
+        let found = self.deeper(read);
+        if found.is_none() && self.at > start {
+            self.refused.insert(start);
+        }
+        found
+    }
+
+    fn deeper<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Option<T> {
+        self.depth += 1;
+        let found = if self.depth <= MAX_DEPTH { read(self) } else { None };
+        self.depth -= 1;
+        found
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    fn run(&mut self, holds: impl Fn(u8) -> bool) -> Span {
+        let start = self.at;
+        self.at += self.rest().iter().take_while(|&&byte| holds(byte)).count();
+        Span::new(start, self.at)
+    }
+
+    fn skip_blanks(&mut self) {
+        self.run(|byte| matches!(byte, b' ' | b'\t'));
+    }
+
+    /// Goes past the line end and any comment before it.
+    fn end_line(&mut self) -> Option<()> {
+        self.skip_blanks();
+        let rest = self.rest();
+        self.at += match rest {
+            [] => 0,
+            [b'\n', ..] => 1,
+            [b'#', ..] | [b'\r', b'\n', ..] | [b'/', b'/', ..] => memchr::memchr(b'\n', rest)? + 1,
+            _ => return None,
+        };
+        Some(())
+    }
+
+    fn skip_empty_lines(&mut self) {
+        while self.end_line().is_some() && self.peek().is_some() {}
+    }
+
+    fn take(&mut self, byte: u8) -> Option<()> {
+        self.skip_blanks();
+        (self.peek() == Some(byte)).then(|| self.at += 1)
+    }
+
+    fn word(&mut self) -> Option<Span> {
+        self.peek().filter(|byte| byte.is_ascii_alphabetic() || *byte == b'_')?;
+        Some(self.run(is_word_byte))
+    }
+
+    fn item(&mut self) -> Option<Item> {
+        let name = self.word()?;
+        if self.take(b'=').is_some() {
+            let value = self.term()?;
+            let span = Span::new(name.start, value.span.end);
+            return Some(Item::Attribute(Attribute { span, name, value }));
+        }
+        let mut labels = Vec::new();
+        while self.take(b'{').is_none() {
+            let ExprKind::String(label) = self.name()?.kind else { return None };
+            labels.push(label);
+        }
+        let open = self.at - 1;
+        let items = if self.take(b'}').is_some() { Vec::new() } else { self.body()? };
+        let span = Span::new(name.start, self.at);
+        Some(Item::Block(Block { span, kind: name, labels, open, items }))
+    }
+
+    fn body(&mut self) -> Option<Vec<Item>> {
+        let (mut items, mut names) = (Vec::new(), Vec::new());
+        loop {
+            self.end_line()?;
+            self.skip_empty_lines();
+            if self.take(b'}').is_some() {
+                names.sort_unstable();
+                return names.windows(2).all(|pair| pair[0] != pair[1]).then_some(items);
+            }
+            let item = self.nested(Self::item)?;
+            if let Item::Attribute(attribute) = &item {
+                names.push(attribute.name.of(self.text));
+            }
+            items.push(item);
+        }
+    }
+
+    /// A label or a key, in quotes or not.
+    fn name(&mut self) -> Option<Expr> {
+        let start = self.at;
+        let kind = match self.peek()? {
+            b'"' => self.string()?,
+            _ => match self.word()?.of(self.text) {
+                "for" => return None,
+                word => ExprKind::String(word.to_owned()),
+            },
+        };
+        Some(Expr { span: Span::new(start, self.at), kind })
+    }
+
+    fn pair(&mut self) -> Option<Pair> {
+        let key = self.name()?;
+        self.take(b'=').or_else(|| self.take(b':'))?;
+        Some((key, self.term()?))
+    }
+
+    fn term(&mut self) -> Option<Expr> {
+        self.skip_blanks();
+        let start = self.at;
+        let kind = self.deeper(|this| match this.peek()? {
+            b'"' => this.string(),
+            b'[' => this.list(b']').map(ExprKind::Tuple),
+            b'{' => this.object(),
+            b'0'..=b'9' => {
+                let digits = this.run(|byte| byte.is_ascii_digit()).of(this.text);
+                digits.parse().ok().filter(|_| digits.len() <= MAX_DIGITS).map(ExprKind::Number)
+            }
+            _ => this.reference(),
+        })?;
+        Some(Expr { span: Span::new(start, self.at), kind })
+    }
+
+    /// The terms after an opening bracket, up to `close`.
+    fn list(&mut self, close: u8) -> Option<Vec<Expr>> {
+        self.at += 1;
+        let mut items = Vec::new();
+        loop {
+            self.skip_empty_lines();
+            if self.take(close).is_some() {
+                return Some(items);
+            }
+            items.push(self.term()?);
+            self.skip_empty_lines();
+            if self.peek() != Some(close) {
+                self.take(b',')?;
+            }
+        }
+    }
+
+    fn object(&mut self) -> Option<ExprKind> {
+        self.at += 1;
+        let mut pairs = Vec::new();
+        loop {
+            self.skip_empty_lines();
+            if self.take(b'}').is_some() {
+                return Some(ExprKind::Object(pairs));
+            }
+            pairs.push(self.nested(Self::pair)?);
+            if self.take(b',').is_none() && self.peek() != Some(b'}') {
+                self.end_line()?;
+            }
+        }
+    }
+
+    fn reference(&mut self) -> Option<ExprKind> {
+        let span = self.word()?;
+        let kind = match span.of(self.text) {
+            "for" => return None,
+            name if self.peek() == Some(b'(') => {
+                let arguments = self.list(b')')?;
+                ExprKind::Call(Box::new(Call {
+                    name: name.to_owned(),
+                    arguments,
+                    expands_last: false,
+                }))
+            }
+            "null" => ExprKind::Null,
+            name @ ("true" | "false") => ExprKind::Bool(name == "true"),
+            name => ExprKind::Variable(name.to_owned()),
+        };
+        let root = Expr { span: Span::new(span.start, self.at), kind };
+        // Most have one step, and an empty vector would grow straight to four.
+        let mut steps = Vec::with_capacity(usize::from(self.peek() == Some(b'.')));
+        while let Some(opener @ (b'.' | b'[')) = self.peek() {
+            self.at += 1;
+            let kind = if opener == b'.' {
+                StepKind::Attribute(self.word()?.of(self.text).to_owned())
+            } else {
+                let index = self.term()?;
+                self.take(b']')?;
+                StepKind::Index(Box::new(index))
+            };
+            steps.push(Step { end: self.at, kind });
+        }
+        Some(if steps.is_empty() { root.kind } else { ExprKind::Traversal(Box::new(root), steps) })
+    }
+
+    fn string(&mut self) -> Option<ExprKind> {
+        self.at += 1;
+        let mut parts = Vec::new();
+        loop {
+            let span = self.literal()?;
+            let literal = ExprKind::String(strings::unescape(span.of(self.text))?);
+            let is_closed = self.take(b'"').is_some();
+            if is_closed && parts.is_empty() {
+                return Some(literal);
+            }
+            parts.extend((span.start < span.end).then_some(Expr { span, kind: literal }));
+            if is_closed {
+                return Some(match parts.len() {
+                    1 => ExprKind::Wrapped(Box::new(parts.pop()?)),
+                    _ => ExprKind::Template(parts),
+                });
+            }
+            self.at += "${".len();
+            parts.push(self.term()?);
+            self.take(b'}')?;
+        }
+    }
+
+    /// The text of a string up to its end or its next `${`.
+    fn literal(&mut self) -> Option<Span> {
+        let start = self.at;
+        loop {
+            self.run(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | b'\r'));
+            self.at += match self.rest() {
+                [b'"', ..] | [b'$', b'{', ..] => return Some(Span::new(start, self.at)),
+                [b'%', b'{' | b'%', ..] | [b'$', b'$', ..] => return None,
+                [b'\\', b'"' | b'\\', ..] => 2,
+                [b'\\' | b'$' | b'%', ..] => 1,
+                _ => return None,
+            };
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,115 @@
+//! Plain code must come out exactly as it would from hcl-edit.
+
+use super::Reader;
+use crate::syntax::mask::mask;
+use crate::syntax::{File, Span, lower};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use std::path::Path;
+
+const PLAIN_VALUES: [&str; 20] = [
+    "var.x-y.z",
+    "\t\"é {x}\"",
+    "007",
+    "true",
+    "null.x",
+    "inf",
+    "\"\"",
+    "\"${ a }\"",
+    "\"a ${b[\"c\"]}${f(1)} d\"",
+    "\"$Latest %s $\"",
+    r#""a\n\"b\\${c}\u00e9""#,
+    "[]",
+    "[ a , [1] ]",
+    "[ # one\n  a,\r\n\n  b // two\n  ,\n]",
+    "f()[0].a[ b ]",
+    "f(\n  a,\n  { b = 1 },\n)",
+    "{}",
+    "{ a = 1, \"b ${c}\" : 2, null = 3, a = 4, }",
+    "{\n  # one\n  a = 1 # two\n\n  b = { c = [] },\n}",
+    "\"${{ a = 1 }}\"",
+];
+
+/// The tree with the help of the plain reader, and from hcl-edit alone.
+fn both_trees(text: &str) -> [Option<String>; 2] {
+    let span = Span::new(0, text.len());
+    let alone = mask(text, span, None).and_then(|masked| lower::lower(text, span, masked));
+    [lower::parse(text, span), alone].map(|tree| Some(format!("{:?}", tree.ok()?)))
+}
+
+fn block_of(values: &[&str], extra: &str) -> String {
+    let line = |(index, value)| format!("a{index} = {value} # x\n");
+    let lines: String = values.iter().enumerate().map(line).collect();
+    let inner = format!("inner \"a\" b {{\n{extra}\n{lines}empty {{}}\n}}");
+    format!("block {{\n{lines}{inner}\nobject = {{\n{lines}{extra}\n}}\n}}")
+}
+
+#[test]
+fn plain_code_yields_the_tree_that_the_parser_would() {
+    let plain = block_of(&PLAIN_VALUES, "");
+    assert!(Reader::new(&plain).item_at(0).is_some());
+    for text in [plain, block_of(&PLAIN_VALUES, "odd = [1, { a = -1 }]")] {
+        let [quick, parsed] = both_trees(&text);
+        assert!(parsed.is_some());
+        assert_eq!(quick, parsed);
+    }
+}
+
+#[test]
+fn code_that_is_nearly_plain_is_still_checked() {
+    for line in [
+        "a = 1,",
+        "a = b.",
+        "a = [b c]",
+        "a = [b\nc]",
+        "a = [,]",
+        "a = { b = 1 c = 2 }",
+        "a = { b = 1\n, c = 2 }",
+        "a = { b =\n1 }",
+        "a = \"${}\"",
+        "a = \"\\x\"",
+        "\"a\" = 1",
+        "a == 1",
+        "a {\nb = 1 }",
+        "a {} b {}",
+        "a \"${b}\" {}",
+    ] {
+        assert_eq!(both_trees(&format!("block {{\n{line}\n}}")), [None, None], "{line}");
+    }
+}
+
+#[test]
+fn a_repeated_argument_is_an_error_whichever_line_is_plain() {
+    for body in ["a = 1\na = 2", "a = (1)\na = 2", "a = 1\na = (2)"] {
+        let text = format!("block {{\n{body}\n}}\n");
+        let error = File::new(Path::new("main.tf"), text.clone()).check().unwrap_err();
+        assert_eq!(error.offset, text.rfind("a =").unwrap());
+    }
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 3_000,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn damaged_plain_code_is_read_or_rejected_as_the_parser_would(
+        values in prop::sample::subsequence(&PLAIN_VALUES[..], 1..3),
+        at in any::<prop::sample::Index>(),
+        removed in 0..2_usize,
+        added in "[a1 \n\r\",.:=#/$%~\\\\(){}\\[\\]-]{0,2}",
+    ) {
+        let mut characters: Vec<char> = block_of(&values, "").chars().collect();
+        let at = at.index(characters.len() - 1);
+        characters.splice(at..at + removed, added.chars());
+        let text = String::from_iter(characters);
+        let file = File::new(Path::new("main.tf"), text);
+        for heading in file.headings().into_iter().flatten() {
+            let [quick, parsed] = both_trees(heading.text());
+            prop_assert_eq!(quick, parsed, "{}", heading.text());
+        }
+    }
+}

@@ -6,8 +6,9 @@ use crate::report::{Location, Message};
 use crate::settings::Settings;
 use crate::terraform::source::{Source, local_sources};
 use crate::terraform::{Arenas, CallGraph, Session, Workspace, terragrunt};
+use foldhash::HashSet;
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -146,19 +147,7 @@ fn broken_calls(
     graph: &CallGraph,
     settings: &Settings,
 ) -> Vec<Message> {
-    let mut above: BTreeSet<&Path> = BTreeSet::from([dir]);
-    let mut pending = vec![dir];
-    while let Some(callee) = pending.pop() {
-        pending.extend(
-            graph
-                .callers
-                .get(callee)
-                .into_iter()
-                .flatten()
-                .map(PathBuf::as_path)
-                .filter(|caller| above.insert(caller)),
-        );
-    }
+    let above = graph.with_callers(dir);
     let arenas = Arenas::default();
     let module = Session::new(workspace, &arenas).module(dir);
     let warnings = module.local_calls().into_iter().filter_map(|(call, source)| {

@@ -7,9 +7,10 @@ mod walk;
 use crate::report::Message;
 use crate::settings::Settings;
 use crate::terraform::{CallGraph, source, terragrunt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 pub use prefilter::Prefilter;
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 

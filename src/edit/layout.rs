@@ -3,7 +3,7 @@
 use super::splice::{Splice, join};
 use crate::syntax::lexer::{Kind, NO_BREAK_SPACE, tokens};
 use crate::syntax::{Span, trivia};
-use std::collections::HashSet;
+use foldhash::HashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// A line as the formatter counts them: a heredoc or block comment is part of the line it starts on.

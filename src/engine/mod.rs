@@ -11,7 +11,7 @@ use crate::discover::{self, Prefilter, Scan};
 use crate::imports::{self, ImportStyle};
 use crate::report::{Change, Finding, Import, Message, Report};
 use crate::settings::Settings;
-use crate::syntax::Checked;
+
 use crate::terraform::Workspace;
 use crate::terraform::source::Source;
 use crate::write::Snapshot;
@@ -30,7 +30,6 @@ struct Engine<'e> {
     scan: &'e Scan,
     prefilter: &'e Prefilter<'e>,
     workspace: &'e Workspace,
-    checked: Checked,
 }
 
 /// The result for one module. Its changes are written together or not at all.
@@ -75,13 +74,7 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
             warnings: std::mem::take(&mut scan.warnings),
             ..Report::default()
         };
-        let engine = Engine {
-            settings,
-            scan: &scan,
-            prefilter: &prefilter,
-            workspace: &workspace,
-            checked: Checked::default(),
-        };
+        let engine = Engine { settings, scan: &scan, prefilter: &prefilter, workspace: &workspace };
 
         let mut candidates: Vec<&PathBuf> = scan
             .modules
@@ -111,14 +104,10 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
 }
 
 impl Engine<'_> {
-    /// The files of a module and of its callers.
-    fn files_in_reach(&self, dir: &PathBuf) -> usize {
-        let callers = self.workspace.graph.callers.get(dir).into_iter().flatten();
-        callers
-            .chain([dir])
-            .filter_map(|it| self.scan.modules.get(it))
-            .map(|it| it.editable.len())
-            .sum()
+    /// The files of a module and of its callers, up to the roots.
+    fn files_in_reach(&self, dir: &Path) -> usize {
+        let above = self.workspace.graph.with_callers(dir).into_iter();
+        above.filter_map(|it| self.scan.modules.get(it)).map(|it| it.editable.len()).sum()
     }
 
     /// A module's trees are kept only if the analysis of a module that it calls may want them.

@@ -202,9 +202,7 @@ impl Engine<'_> {
     ) -> Result<(), Vec<Message>> {
         let files: Vec<&Arc<File>> = source.files.iter().filter(|file| is_wanted(file)).collect();
         let error = |file: &&Arc<File>| {
-            file.check_new(&self.checked)
-                .err()
-                .map(|error| self.message(Problem::syntax(file, error)))
+            file.check().err().map(|error| self.message(Problem::syntax(file, error)))
         };
         let errors: Vec<Message> = files.par_iter().filter_map(error).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors) }
@@ -218,7 +216,7 @@ impl Engine<'_> {
                     fault("the edits of one fix overlap, which is a bug in tfsettle".to_owned())
                 })?;
                 let edited = file.with_text(text);
-                edited.check_new(&self.checked).map_err(|error| {
+                edited.check().map_err(|error| {
                     fault(format!("the rewritten file would not parse ({})", error.message))
                 })?;
                 *file = Arc::new(edited);

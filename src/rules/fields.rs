@@ -140,7 +140,7 @@ pub fn name(expr: Expr<'_>) -> Result<String, String> {
 /// The text of a string, number or bool, which is how Terraform compares them to an argument.
 pub fn literal(expr: Expr<'_>) -> Result<String, String> {
     match &expr.node.kind {
-        ExprKind::String(text) => Ok(text.clone()),
+        ExprKind::String(text) => Ok(text.to_string()),
         ExprKind::Bool(value) => Ok(value.to_string()),
         ExprKind::Number(number) => Ok(number.to_string()),
         _ => (expr.text().parse::<f64>().ok().filter(|number| number.is_finite()))

@@ -1,6 +1,7 @@
 //! The tree that the rest of the crate reads. Spans point into the original text.
 
 use super::Span;
+use compact_str::CompactString;
 pub use hcl_edit::expr::{BinaryOperator, UnaryOperator};
 
 #[derive(Debug)]
@@ -37,7 +38,7 @@ pub enum ExprKind {
     Null,
     Bool(bool),
     Number(f64),
-    String(String),
+    String(CompactString),
     /// Heredoc text whose exact value depends on whitespace rules that are not modelled.
     Opaque,
     Template(Vec<Expr>),
@@ -45,7 +46,7 @@ pub enum ExprKind {
     Wrapped(Box<Expr>),
     Tuple(Vec<Expr>),
     Object(Vec<(Expr, Expr)>),
-    Variable(String),
+    Variable(CompactString),
     Traversal(Box<Expr>, Vec<Step>),
     Call(Box<Call>),
     Unary(UnaryOperator, Box<Expr>),
@@ -57,7 +58,7 @@ pub enum ExprKind {
 
 #[derive(Debug)]
 pub struct Call {
-    pub name: String,
+    pub name: CompactString,
     pub arguments: Vec<Expr>,
     pub expands_last: bool,
 }
@@ -82,7 +83,7 @@ pub struct Step {
 
 #[derive(Debug)]
 pub enum StepKind {
-    Attribute(String),
+    Attribute(CompactString),
     Index(Box<Expr>),
     /// `.0`
     LegacyIndex(u64),

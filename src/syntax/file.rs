@@ -1,7 +1,7 @@
 //! One file's text, parsed a top-level item at a time, on demand.
 
 use super::outline::{Outlined, TOP_LEVEL_KINDS, block_openers, outline};
-use super::{Checked, Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
+use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -176,8 +176,11 @@ impl File {
 
     /// Whether a `kind "label"` block might be in the text. `label` may be empty.
     pub fn may_declare(&self, kind: &str, label: &str) -> bool {
+        let spells = |span: &Span, word: &str| {
+            span.end - span.start == word.len() && span.of(&self.text) == word
+        };
         let is_wanted = |[first, second]: &[Span; 2]| {
-            first.of(&self.text) == kind && (label.is_empty() || second.of(&self.text) == label)
+            spells(first, kind) && (label.is_empty() || spells(second, label))
         };
         match self.openers.get_or_init(|| block_openers(&self.text)) {
             Some(openers) if TOP_LEVEL_KINDS.contains(&kind) => {
@@ -229,17 +232,10 @@ impl File {
 
     /// Parses all that has not been parsed yet, and keeps none of it.
     pub fn check(&self) -> Result<(), SyntaxError> {
-        self.check_new(&Checked::default())
-    }
-
-    /// As `check`, but passes over the items that `checked` has seen, and adds the rest to it.
-    pub fn check_new(&self, checked: &Checked) -> Result<(), SyntaxError> {
         self.entries()?.iter().try_for_each(|entry| {
-            let text = entry.heading.span.of(&self.text);
             match entry.item.get() {
                 Some(parsed) => parsed.as_ref().map(drop).map_err(Clone::clone),
-                None if checked.contains(text) => Ok(()),
-                None => lower::check(&self.text, entry.heading.span).map(|()| checked.insert(text)),
+                None => lower::check(&self.text, entry.heading.span),
             }
             .map_err(|error| diagnose::explain(&self.text, error))
         })

@@ -6,6 +6,7 @@ use super::mask::{Blanked, Masked, mask};
 use super::plain::Reader;
 use super::squeeze::Squeezed;
 use super::{Span, SyntaxError, strings};
+use compact_str::CompactString;
 use hcl_edit::Span as HasSpan;
 use hcl_edit::expr::{Expression, ForExpr, Traversal, TraversalOperator};
 use hcl_edit::structure::{BlockLabel, Body, Structure};
@@ -104,11 +105,11 @@ impl Lowering<'_> {
     fn label(&self, label: &BlockLabel) -> String {
         match label {
             BlockLabel::Ident(name) => name.as_str().to_owned(),
-            BlockLabel::String(_) => self.quoted(self.span(label)),
+            BlockLabel::String(_) => self.quoted(self.span(label)).into(),
         }
     }
 
-    fn quoted(&self, span: Span) -> String {
+    fn quoted(&self, span: Span) -> CompactString {
         strings::unescape(&self.text[span.start + 1..span.end - 1]).unwrap_or_default()
     }
 
@@ -136,7 +137,7 @@ impl Lowering<'_> {
                 ExprKind::Tuple(array.iter().map(|e| self.expr(e)).collect())
             }
             Expression::Parenthesis(inner) => ExprKind::Wrapped(Box::new(self.expr(inner.inner()))),
-            Expression::Variable(name) => ExprKind::Variable(name.as_str().to_owned()),
+            Expression::Variable(name) => ExprKind::Variable(name.as_str().into()),
             Expression::Conditional(it) => {
                 let parts = [&it.cond_expr, &it.true_expr, &it.false_expr];
                 ExprKind::Conditional(Box::new(parts.map(|part| self.expr(part))))
@@ -144,7 +145,7 @@ impl Lowering<'_> {
             Expression::FuncCall(call) => {
                 let path = call.name.namespace.iter().chain([&call.name.name]);
                 ExprKind::Call(Box::new(Call {
-                    name: path.map(|part| part.as_str()).collect::<Vec<_>>().join("::"),
+                    name: path.map(|part| part.as_str()).collect::<Vec<_>>().join("::").into(),
                     arguments: call.args.iter().map(|e| self.expr(e)).collect(),
                     expands_last: call.args.expand_final(),
                 }))
@@ -168,7 +169,7 @@ impl Lowering<'_> {
     fn key(&self, key: &Expression) -> Expr {
         let mut lowered = self.expr(key);
         if let ExprKind::Variable(_) | ExprKind::Null | ExprKind::Bool(_) = lowered.kind {
-            lowered.kind = ExprKind::String(lowered.span.of(self.text).to_owned());
+            lowered.kind = ExprKind::String(lowered.span.of(self.text).into());
         }
         lowered
     }
@@ -177,7 +178,7 @@ impl Lowering<'_> {
         let steps = traversal.operators.iter().map(|operator| Step {
             end: self.span(operator).end,
             kind: match operator.value() {
-                TraversalOperator::GetAttr(name) => StepKind::Attribute(name.as_str().to_owned()),
+                TraversalOperator::GetAttr(name) => StepKind::Attribute(name.as_str().into()),
                 TraversalOperator::Index(index) => StepKind::Index(Box::new(self.expr(index))),
                 TraversalOperator::LegacyIndex(index) => StepKind::LegacyIndex(*index.value()),
                 TraversalOperator::AttrSplat(_) => StepKind::AttributeSplat,
@@ -209,7 +210,7 @@ impl Lowering<'_> {
     fn plain_heredoc(&self, span: Span) -> ExprKind {
         let body = strings::unescape_markers(self.heredoc_body(span).of(self.text));
         if !span.of(self.text).starts_with("<<-") {
-            return ExprKind::String(body);
+            return ExprKind::String(body.into());
         }
         let has_text = |line: &&str| !line.trim().is_empty();
         let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
@@ -256,7 +257,7 @@ impl Lowering<'_> {
             Literals::Opaque => ExprKind::Opaque,
             Literals::Heredoc { body } => {
                 let inside = self.text.get(span.start.max(body.start)..span.end.min(body.end));
-                ExprKind::String(strings::unescape_markers(inside.unwrap_or_default()))
+                ExprKind::String(strings::unescape_markers(inside.unwrap_or_default()).into())
             }
             Literals::Quoted => {
                 let decoded = strings::unescape(span.of(self.text)).unwrap_or_default();
@@ -267,7 +268,7 @@ impl Lowering<'_> {
                 if ["${~", "%{~"].iter().any(|strip| self.text[span.end..].starts_with(strip)) {
                     value = value.trim_end();
                 }
-                ExprKind::String(value.to_owned())
+                ExprKind::String(value.into())
             }
         };
         Expr { span, kind }
@@ -296,9 +297,9 @@ impl Lowering<'_> {
                     condition: None,
                 };
                 ExprKind::Call(Box::new(Call {
-                    name: "join".to_owned(),
+                    name: "join".into(),
                     arguments: vec![
-                        node(ExprKind::String(String::new())),
+                        node(ExprKind::String("".into())),
                         node(ExprKind::For(Box::new(each))),
                     ],
                     expands_last: false,

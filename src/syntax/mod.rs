@@ -1,7 +1,7 @@
 //! HCL behind a small span API. hcl-edit checks the grammar; its tree is never printed.
 
 pub mod ast;
-mod checked;
+
 mod diagnose;
 mod encoding;
 mod file;
@@ -16,7 +16,6 @@ mod squeeze;
 mod strings;
 pub mod trivia;
 
-pub use checked::Checked;
 pub use file::{File, Heading, Position};
 pub use node::{Attribute, Block, Expr, Item};
 pub use strings::quote;

@@ -1,6 +1,7 @@
 //! Escapes in HCL strings, both ways.
 
 use super::{Span, SyntaxError};
+use compact_str::CompactString;
 use std::fmt::Write;
 
 /// `text` as an HCL string that evaluates to exactly `text`.
@@ -42,12 +43,12 @@ pub(super) fn unescape_markers(raw: &str) -> String {
 }
 
 /// The value of text between quotes.
-pub(super) fn unescape(raw: &str) -> Option<String> {
-    let raw = unescape_markers(raw);
-    if !raw.contains('\\') {
-        return Some(raw);
+pub(super) fn unescape(raw: &str) -> Option<CompactString> {
+    if !raw.bytes().any(|byte| matches!(byte, b'\\' | b'{')) {
+        return Some(raw.into());
     }
-    let mut value = String::with_capacity(raw.len());
+    let raw = unescape_markers(raw);
+    let mut value = CompactString::with_capacity(raw.len());
     let mut rest = raw.as_str();
     while let Some((plain, escape)) = rest.split_once('\\') {
         let code = |end: usize| {

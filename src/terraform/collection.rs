@@ -115,6 +115,12 @@ impl<'a> Builder<'a> {
     }
 
     fn keep_last_of_each_key(&mut self) {
+        // Nearly every map is this simple, and the general way is several times slower.
+        if self.entries.iter().all(|entry| entry.certain && matches!(entry.key, Value::String(_))) {
+            self.entries.reverse();
+            self.entries.sort_by_key(|entry| entry.key.as_text());
+            return self.entries.dedup_by_key(|entry| entry.key.as_text());
+        }
         let mut known: BTreeMap<Rc<str>, Entry<'a>> = BTreeMap::new();
         let mut vague: Vec<Entry<'a>> = Vec::new();
         let vague_keys = self.entries.iter().filter(|entry| entry.key.as_text().is_none());

@@ -3,8 +3,9 @@
 use super::source::{Source, local_sources};
 use super::{Declaration, Problem, Session};
 use crate::syntax::{Attribute, Block, Expr, File, Heading, Item, Span, SyntaxError};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 

@@ -6,8 +6,8 @@ use super::referrers::Referrers;
 use super::value::{Doubt, Value};
 use super::{Declaration, Env, Instance, Module, Root, Session};
 use crate::syntax::Expr;
+use foldhash::HashMap;
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 

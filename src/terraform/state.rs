@@ -88,7 +88,7 @@ impl State {
                 StepKind::Attribute(name) => (None, format!(".{name}")),
                 StepKind::Index(index) => match &index.kind {
                     ExprKind::Number(index) => (Some(index.to_string()), format!("[{index}]")),
-                    ExprKind::String(key) => (Some(key.clone()), format!("[{}]", quote(key))),
+                    ExprKind::String(key) => (Some(key.to_string()), format!("[{}]", quote(key))),
                     _ => return None,
                 },
                 _ => return None,

@@ -22,6 +22,18 @@ pub struct CallGraph {
     pub sources: HashMap<OsString, BTreeMap<String, PathBuf>>,
 }
 
+impl CallGraph {
+    /// `dir`, and every folder that may call it, at any depth.
+    pub fn with_callers<'g>(&'g self, dir: &'g Path) -> BTreeSet<&'g Path> {
+        let (mut above, mut pending) = (BTreeSet::from([dir]), vec![dir]);
+        while let Some(callee) = pending.pop() {
+            let callers = self.callers.get(callee).into_iter().flatten().map(PathBuf::as_path);
+            pending.extend(callers.filter(|caller| above.insert(caller)));
+        }
+        above
+    }
+}
+
 #[derive(Default)]
 pub struct Inputs {
     /// `--var` and `--var-file`, in the order given. They apply to every root.

@@ -237,7 +237,7 @@ pub fn assemble(
 fn label(tag: &InlineTag<'_>) -> String {
     fn words(expr: &ast::Expr) -> Option<String> {
         let text = match &expr.unwrapped().kind {
-            ExprKind::String(text) => text.clone(),
+            ExprKind::String(text) => text.to_string(),
             ExprKind::Template(parts) => {
                 parts.iter().filter_map(ast::Expr::as_string).collect::<Vec<_>>().join(" ")
             }

@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
         let mut labels = Vec::new();
         while self.take(b'{').is_none() {
             let ExprKind::String(label) = self.name()?.kind else { return None };
-            labels.push(label);
+            labels.push(label.into());
         }
         let open = self.at - 1;
         let items = if self.take(b'}').is_some() { Vec::new() } else { self.body()? };
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
             b'"' => self.string()?,
             _ => match self.word()?.of(self.text) {
                 "for" => return None,
-                word => ExprKind::String(word.to_owned()),
+                word => ExprKind::String(word.into()),
             },
         };
         Some(Expr { span: Span::new(start, self.at), kind })
@@ -217,15 +217,11 @@ impl<'a> Reader<'a> {
             "for" => return None,
             name if self.peek() == Some(b'(') => {
                 let arguments = self.list(b')')?;
-                ExprKind::Call(Box::new(Call {
-                    name: name.to_owned(),
-                    arguments,
-                    expands_last: false,
-                }))
+                ExprKind::Call(Box::new(Call { name: name.into(), arguments, expands_last: false }))
             }
             "null" => ExprKind::Null,
             name @ ("true" | "false") => ExprKind::Bool(name == "true"),
-            name => ExprKind::Variable(name.to_owned()),
+            name => ExprKind::Variable(name.into()),
         };
         let root = Expr { span: Span::new(span.start, self.at), kind };
         // Most have one step, and an empty vector would grow straight to four.
@@ -233,7 +229,7 @@ impl<'a> Reader<'a> {
         while let Some(opener @ (b'.' | b'[')) = self.peek() {
             self.at += 1;
             let kind = if opener == b'.' {
-                StepKind::Attribute(self.word()?.of(self.text).to_owned())
+                StepKind::Attribute(self.word()?.of(self.text).into())
             } else {
                 let index = self.term()?;
                 self.take(b']')?;

@@ -217,6 +217,11 @@ impl Mask<'_> {
                 *in_value = true;
                 self.names.push(self.last_word);
             }
+            // hcl-edit would join this line to the value on the line above.
+            (
+                Kind::Operator | Kind::Question | Kind::Colon | Kind::Dot | Kind::Open(b'[' | b'('),
+                Context::Body { in_value: false },
+            ) => return Err(unexpected(self.text, span.start)),
             (Kind::Question, Context::Key { open_conditionals }) => *open_conditionals += 1,
             (Kind::Equals | Kind::Colon, Context::Key { open_conditionals: 0 }) => {
                 self.put(span.start, b',');

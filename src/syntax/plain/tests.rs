@@ -70,6 +70,8 @@ fn code_that_is_nearly_plain_is_still_checked() {
         "a = \"\\x\"",
         "\"a\" = 1",
         "a == 1",
+        "a = (1)\n% b",
+        "a = (b)\n.c",
         "a {\nb = 1 }",
         "a {} b {}",
         "a \"${b}\" {}",

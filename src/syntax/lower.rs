@@ -38,10 +38,7 @@ pub(super) fn lower(text: &str, span: Span, masked: Masked) -> Result<Item, Synt
 
 fn parse_masked(text: &str, code: &Squeezed) -> Result<Body, SyntaxError> {
     hcl_edit::parser::parse_body(&code.text).map_err(|error| {
-        let mut offset = code.original_offset(error.location().offset());
-        while !text.is_char_boundary(offset) {
-            offset -= 1;
-        }
+        let offset = text.floor_char_boundary(code.original_offset(error.location().offset()));
         // Most of hcl-edit's messages describe the masked copy, not what the user wrote.
         match error.message() {
             message if message.contains("128") => SyntaxError::new(
@@ -70,7 +67,9 @@ enum Literals {
 
 impl Lowering<'_> {
     fn span(&self, node: &impl HasSpan) -> Span {
-        self.code.original_span(node.span().unwrap_or(0..0))
+        let span = self.code.original_span(node.span().unwrap_or(0..0));
+        // The mask closes a heredoc on its last byte, which may lie inside a character.
+        Span::new(span.start, self.text.floor_char_boundary(span.end))
     }
 
     fn item(&self, structure: &Structure) -> Item {
@@ -306,5 +305,21 @@ impl Lowering<'_> {
                 }))
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::File;
+    use std::path::Path;
+
+    #[test]
+    fn the_parts_of_a_heredoc_end_between_characters() {
+        for (delimiter, closing, last_part) in [("é", "é", "\n"), ("E", "E\u{3000}", "\nE")] {
+            let file =
+                File::new(Path::new("main.tf"), format!("a = <<{delimiter}\n${{b}}\n{closing}\n"));
+            let heredoc = file.items().unwrap()[0].as_attribute().unwrap().value();
+            assert_eq!(heredoc.child(heredoc.node.children()[2]).text(), last_part);
+        }
     }
 }

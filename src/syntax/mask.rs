@@ -52,6 +52,8 @@ struct Mask<'a> {
     /// The attribute names of the open blocks. hcl-edit does not see all of them.
     names: Vec<Span>,
     last_word: Span,
+    /// The last token of code, if more of the expression has to follow it.
+    dangling: Option<Kind>,
     blanked: Blanked,
 }
 
@@ -79,6 +81,7 @@ pub fn mask(text: &str, span: Span, mut plain: Option<Reader<'_>>) -> Result<Mas
         backtracking: 0,
         names: Vec::new(),
         last_word: Span::default(),
+        dangling: None,
         blanked: Blanked::default(),
     };
     let mut lexer = Lexer::over(text, span);
@@ -188,12 +191,23 @@ impl Mask<'_> {
             }
             _ => self.read_code(token)?,
         }
+        self.dangling = match (token.kind, self.dangling) {
+            (Kind::Comment, dangling) => dangling,
+            // The `*` of a splat.
+            (Kind::Operator, Some(Kind::Dot)) => None,
+            (Kind::Operator | Kind::Dot | Kind::Question | Kind::Colon, _) => Some(token.kind),
+            _ => None,
+        };
         Ok(())
     }
 
     fn end_line(&mut self, span: Span) -> Result<(), SyntaxError> {
         self.fill(span, b' ');
         let (context, byte) = match self.frame.context {
+            // hcl-edit would go on with the next line.
+            Context::Body { .. } if self.dangling.is_some() => {
+                return Err(unexpected(self.text, span.start));
+            }
             Context::Body { .. } => (Context::Body { in_value: false }, b'\n'),
             Context::Value => (Context::BeforeKey, b','),
             Context::Key { .. } => return Err(missing_value(span)),
@@ -210,7 +224,7 @@ impl Mask<'_> {
         if self.frame.context == Context::BeforeKey {
             self.frame.context = Context::Key { open_conditionals: 0 };
         }
-        let opens_for = token.kind == Kind::Open(b'{') && self.starts_with_for(span.end);
+        let opens_for = token.kind == Kind::Open(b'{') && self.starts_with_for(span.end)?;
         match (token.kind, &mut self.frame.context) {
             (Kind::Word, _) => self.last_word = span,
             (Kind::Equals, Context::Body { in_value: in_value @ false }) => {
@@ -265,9 +279,16 @@ impl Mask<'_> {
         }
     }
 
-    fn starts_with_for(&self, offset: usize) -> bool {
-        let first = self.upcoming(offset).find(|token| token.kind != Kind::Newline);
-        first.is_some_and(|token| token.span.of(self.text) == "for")
+    fn starts_with_for(&self, offset: usize) -> Result<bool, SyntaxError> {
+        let mut code = self.upcoming(offset).filter(|token| token.kind != Kind::Newline);
+        if code.next().is_none_or(|token| token.span.of(self.text) != "for") {
+            return Ok(false);
+        }
+        match code.next() {
+            // hcl-edit would take `for` for a key.
+            Some(token) if token.kind != Kind::Word => Err(unexpected(self.text, token.span.start)),
+            _ => Ok(true),
+        }
     }
 
     fn upcoming(&self, offset: usize) -> impl Iterator<Item = Token> + '_ {

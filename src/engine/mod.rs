@@ -19,6 +19,7 @@ pub use inputs::{assign_to_roots, workspace};
 use passes::Constraints;
 use progress::Progress;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Evaluation recurses, within its own depth limit.
@@ -30,6 +31,7 @@ struct Engine<'e> {
     scan: &'e Scan,
     prefilter: &'e Prefilter<'e>,
     workspace: &'e Workspace,
+    owed: &'e writing::Owed,
 }
 
 /// The result for one module. Its changes are written together or not at all.
@@ -39,10 +41,12 @@ struct Outcome {
     findings: Vec<Finding>,
     suggestions: Vec<Finding>,
     suppressed: usize,
-    /// In the order to write them.
+
     changes: Vec<Change>,
     /// Only if the changes are to be written.
     as_read: Option<Snapshot>,
+    /// The names of the new tag resources.
+    group_tags: BTreeSet<String>,
     imports: Vec<Import>,
     errors: Vec<Message>,
     warnings: Vec<Message>,
@@ -63,9 +67,6 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         let affected_modules =
             settings.changed.as_ref().map(|changed| changed.narrow(&mut scan, &graph, settings));
         let workspace = workspace(settings, &scan, graph)?;
-        if settings.writes {
-            scan.warnings.extend(writing::resume(settings, &scan)?);
-        }
         let mut report = Report {
             files_scanned: scan.file_count(),
             affected_modules,
@@ -74,7 +75,14 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
             warnings: std::mem::take(&mut scan.warnings),
             ..Report::default()
         };
-        let engine = Engine { settings, scan: &scan, prefilter: &prefilter, workspace: &workspace };
+        let owed = writing::recover(settings, &scan, &mut report)?;
+        let engine = Engine {
+            settings,
+            scan: &scan,
+            prefilter: &prefilter,
+            workspace: &workspace,
+            owed: &owed,
+        };
 
         let mut candidates: Vec<&PathBuf> = scan
             .modules
@@ -90,7 +98,7 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
         let batches = engine.reconcile_shared_files(&mut outcomes);
         if settings.writes {
-            batches.iter().for_each(|batch| writing::write_batch(settings, &mut outcomes, batch));
+            report.journals = writing::write(settings, &mut outcomes, &batches, &owed);
         }
         outcomes.into_iter().for_each(|outcome| outcome.add_to(&mut report));
         report.put_in_order();

@@ -40,13 +40,6 @@ struct Round {
     busy_codemods: BTreeSet<usize>,
 }
 
-/// What the passes have done so far.
-#[derive(Default)]
-struct History {
-    group_tags: BTreeSet<String>,
-    write_order: write::Order,
-}
-
 impl Engine<'_> {
     pub(super) fn settle(&self, dir: &Path, constraints: &Constraints) -> Outcome {
         let mut outcome = Outcome { dir: dir.to_owned(), ..Outcome::default() };
@@ -72,14 +65,15 @@ impl Engine<'_> {
             self.warnings_about(original.files.iter().filter(|file| is_editable(&file.path)));
 
         let mut ledger = Ledger::new(self.settings, &original, constraints, &is_editable);
-        let mut history = History::default();
+        outcome.group_tags = self.owed.get(&outcome.dir).cloned().unwrap_or_default();
         let mut source = original.clone();
         let mut due = self.triggered(&source.files);
         for pass in 0..MAX_PASSES {
-            let round = self.pass(&source, pass, &due, &mut ledger, &mut history, outcome)?;
+            let round = self.pass(&source, pass, &due, &mut ledger, outcome)?;
             if round.splices.is_empty() {
                 (outcome.findings, outcome.suggestions) = ledger.close();
-                outcome.changes = self.changes(&original, &source, &history);
+                outcome.changes = self.changes(&original, &source);
+                self.add_imports(&source, outcome)?;
                 let will_write = self.settings.writes && !outcome.changes.is_empty();
                 outcome.as_read = will_write.then(|| write::Snapshot::of(&original));
                 return Ok(());
@@ -107,7 +101,7 @@ impl Engine<'_> {
         pass: usize,
         due: &BTreeSet<usize>,
         ledger: &mut Ledger<'_>,
-        history: &mut History,
+
         outcome: &mut Outcome,
     ) -> Result<Round, Vec<Message>> {
         let arenas = Arenas::default();
@@ -124,16 +118,14 @@ impl Engine<'_> {
             }
             ledger.start_run(codemod, pass);
             for finding in (codemod.check)(&context) {
-                let (resource, site) = (finding.resource, finding.site);
+                let resource = finding.resource;
                 let Some((identity, fix)) = ledger.record(&context, codemod, is_on, finding) else {
                     continue;
                 };
                 round.busy_codemods.insert(index);
                 if round.accept(resource.address(), &fix) {
                     ledger.mark_rewritten(&identity, &fix);
-                    let edited = fix.edits.splices().iter().map(|(file, _)| file.path.as_path());
-                    history.write_order.put_after(&site.file.path, edited);
-                    history.group_tags.extend(fix.group_tags);
+                    outcome.group_tags.extend(fix.group_tags);
                     outcome.imports.extend(
                         fix.reimports
                             .iter()
@@ -143,16 +135,22 @@ impl Engine<'_> {
             }
         }
         outcome.suppressed = outcome.suppressed.max(context.suppressed_count());
-        if round.splices.is_empty() && !history.group_tags.is_empty() {
-            outcome.imports.extend(imports::of_group_tags(&context, self.settings, |name| {
-                history.group_tags.contains(name)
-            }));
-            outcome
-                .imports
-                .retain(|import| !discover::is_excluded(self.settings, &import.root_dir));
-        }
         self.report_problems(session, source, outcome)?;
         Ok(round)
+    }
+
+    fn add_imports(&self, source: &Source, outcome: &mut Outcome) -> Result<(), Vec<Message>> {
+        if outcome.group_tags.is_empty() {
+            return Ok(());
+        }
+        let arenas = Arenas::default();
+        let session = Session::for_imports(self.workspace, &arenas);
+        let options = self.settings.options_for(&source.dir);
+        let context = Context::new(session.add_module(source.clone()), options);
+        let is_new = |name: &str| outcome.group_tags.contains(name);
+        outcome.imports.extend(imports::of_group_tags(&context, self.settings, is_new));
+        outcome.imports.retain(|import| !discover::is_excluded(self.settings, &import.root_dir));
+        self.report_problems(session, source, outcome)
     }
 
     /// Indexes into the prefilter's codemods.
@@ -225,17 +223,11 @@ impl Engine<'_> {
         Ok(source)
     }
 
-    fn changes(&self, original: &Source, edited: &Source, history: &History) -> Vec<Change> {
-        let mut pairs: Vec<_> = original
-            .files
-            .iter()
-            .zip(&edited.files)
-            .filter(|(old, new)| !Arc::ptr_eq(old, new))
-            .collect();
-        let order = history.write_order.files();
-        pairs.sort_by_key(|(old, _)| order.iter().position(|path| *path == old.path));
+    fn changes(&self, original: &Source, edited: &Source) -> Vec<Change> {
+        let pairs =
+            original.files.iter().zip(&edited.files).filter(|(old, new)| !Arc::ptr_eq(old, new));
         let change = |(old, new): (&Arc<File>, &Arc<File>)| {
-            let path = old.real_path();
+            let path = old.path.canonicalize().unwrap_or_else(|_| old.path.clone());
             Change {
                 shown: self.settings.shown(&path),
                 path,
@@ -243,7 +235,7 @@ impl Engine<'_> {
                 after: new.bytes().into_owned(),
             }
         };
-        pairs.into_iter().map(change).collect()
+        pairs.map(change).collect()
     }
 
     fn warnings_about<'f>(&self, files: impl Iterator<Item = &'f Arc<File>>) -> Vec<Message> {

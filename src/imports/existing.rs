@@ -87,7 +87,7 @@ fn of_module(
     settings: &Settings,
 ) -> (Vec<Import>, Vec<Message>) {
     let arenas = Arenas::default();
-    let session = Session::new(workspace, &arenas);
+    let session = Session::for_imports(workspace, &arenas);
     let context = Context::new(session.module(dir), settings.options);
     let imports = if context.resources(GROUP_TAG).is_empty() {
         Vec::new()

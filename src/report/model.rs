@@ -25,6 +25,8 @@ pub struct Report {
     /// With `--changed-since`, how many modules the changes reach.
     pub affected_modules: Option<usize>,
     pub is_written: bool,
+    /// Removed with the report, so a run that is killed before it has printed leaves them.
+    pub journals: Vec<tempfile::TempPath>,
 }
 
 impl Report {

@@ -141,11 +141,6 @@ impl File {
         encoding::encode(&self.text, self.has_escaped_bytes)
     }
 
-    /// Where the file is, if `path` is a link.
-    pub fn real_path(&self) -> PathBuf {
-        self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
-    }
-
     pub fn is_json(&self) -> bool {
         self.json.is_some()
     }

@@ -119,7 +119,7 @@ impl<'a> Root<'a> {
             VariableFlag::File(_) => true,
             VariableFlag::Value { name: flagged, .. } => flagged == name,
         });
-        if given.is_some() && is_chosen {
+        if given.is_some() && (is_chosen || !scope.session.is_for_imports) {
             return given;
         }
         let differs = |item: &Item<'a>| {
@@ -128,6 +128,7 @@ impl<'a> Root<'a> {
         };
         let overrides = |file: &&'a File| {
             file.may_mention(name)
+                && (given.is_none() || self.may_be_an_environment(file))
                 && file.select(|found, _| found == name).map_or(true, |it| it.iter().any(differs))
         };
         let spare_files = self.spare_files().iter().copied();
@@ -140,6 +141,18 @@ impl<'a> Root<'a> {
             return unknown("which a caller outside the scan sets".to_owned());
         }
         given.or_else(default)
+    }
+
+    /// False for examples, tests and `-backend-config` files, which nobody deploys with.
+    fn may_be_an_environment(&self, file: &File) -> bool {
+        let is_sample =
+            |part: &str| part == "tests" || part.contains("example") || part.contains("sample");
+        let sets_undeclared = |name: &str| {
+            file.select(|found, _| found == name).is_ok_and(|found| !found.is_empty())
+                && self.module.declaration("variable", "", name).is_none()
+        };
+        !self.shown(&file.path).split(std::path::is_separator).any(is_sample)
+            && !["bucket", "key"].into_iter().any(sets_undeclared)
     }
 
     /// The value from flags, loaded files, the environment or Terragrunt's inputs.

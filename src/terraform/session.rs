@@ -43,6 +43,7 @@ impl<'a> Problem<'a> {
 pub struct Session<'a> {
     pub workspace: &'a Workspace,
     pub(super) arenas: &'a Arenas<'a>,
+    pub(super) is_for_imports: bool,
     modules: RefCell<HashMap<PathBuf, &'a Module<'a>>>,
     scopes: RefCell<HashMap<&'a Path, Rc<[&'a Scope<'a>]>>>,
     problems: RefCell<Vec<Problem<'a>>>,
@@ -54,9 +55,19 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(workspace: &'a Workspace, arenas: &'a Arenas<'a>) -> &'a Self {
+        Self::start(workspace, arenas, false)
+    }
+
+    /// A wrong ID is worse than none, so this session doubts values that a finding may rest on.
+    pub fn for_imports(workspace: &'a Workspace, arenas: &'a Arenas<'a>) -> &'a Self {
+        Self::start(workspace, arenas, true)
+    }
+
+    fn start(workspace: &'a Workspace, arenas: &'a Arenas<'a>, is_for_imports: bool) -> &'a Self {
         arenas.sessions.alloc(Self {
             workspace,
             arenas,
+            is_for_imports,
             modules: RefCell::default(),
             scopes: RefCell::default(),
             problems: RefCell::default(),

@@ -35,20 +35,18 @@ pub fn stage(path: &Path, content: &[u8]) -> io::Result<TempPath> {
     Ok(file.into_temp_path())
 }
 
-/// As `stage`, under the name by which a later run finds it. Only a whole copy gets that name.
-pub fn stage_step(path: &Path, content: &[u8], step: u64) -> io::Result<TempPath> {
-    let named = of_step(path, step);
-    stage(path, content)?.persist(&named)?;
-    TempPath::try_from_path(named)
+/// The copy of this name beside `path`, if that is the name of a copy.
+pub fn named(path: &Path, name: &str) -> Option<PathBuf> {
+    is_copy(name).then(|| path.with_file_name(name))
 }
 
-pub fn of_step(path: &Path, step: u64) -> PathBuf {
-    path.with_file_name(format!("{PREFIX}{step:016x}{SUFFIX}"))
+/// Removes the copies that a killed run left in `dir`.
+pub fn remove_leftovers(dir: &Path) {
+    for name in file_names(dir).iter().filter(|name| is_copy(name)) {
+        let _ = fs::remove_file(dir.join(name));
+    }
 }
 
-/// The copies that a killed run left in `dir`.
-pub fn leftovers(dir: &Path) -> Vec<PathBuf> {
-    let names = file_names(dir).into_iter();
-    let copies = names.filter(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
-    copies.map(|name| dir.join(name)).collect()
+fn is_copy(name: &str) -> bool {
+    name.starts_with(PREFIX) && name.ends_with(SUFFIX) && !name.contains(std::path::is_separator)
 }

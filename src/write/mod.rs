@@ -1,22 +1,29 @@
 //! Writes a group of files so that each is wholly old or wholly new, and all change or none do.
-//!
-//! Renames are atomic one at a time, so a kill can leave a module half written. The copies still
-//! to be renamed are named after that very state of the module, and `resume` goes on from there.
 
 mod copies;
-mod order;
+pub mod journal;
 mod snapshot;
 
 use crate::report::Change;
 use crate::settings::Settings;
-pub use copies::leftovers;
-pub use order::Order;
+pub use copies::remove_leftovers;
+use journal::Journal;
 pub use snapshot::Snapshot;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
+
+/// A module that the changes were worked out from.
+pub struct Rewrite<'r> {
+    pub as_read: &'r Snapshot,
+    /// The tag resources that have to be imported afterwards.
+    pub group_tags: &'r BTreeSet<String>,
+}
+
+/// A change, and the copy that holds its result.
+type Staged<'c> = (&'c Change, TempPath);
 
 pub enum Failure {
     Changed(PathBuf),
@@ -34,67 +41,52 @@ impl Failure {
     }
 }
 
-/// `modules` are those that the changes were worked out from, as they were read.
-pub fn write_all(changes: &[&Change], modules: &[&Snapshot]) -> Result<(), Failure> {
-    let mut seen = BTreeSet::new();
-    let changes: Vec<&Change> =
-        changes.iter().copied().filter(|change| seen.insert(&change.path)).collect();
-    let folders: BTreeSet<&Path> = changes.iter().filter_map(|it| it.path.parent()).collect();
-    for leftover in folders.into_iter().flat_map(leftovers) {
-        let _ = fs::remove_file(leftover);
-    }
-
-    // Everything that can run out of space happens before the first file is replaced.
-    let staged = stage_all(&changes, modules)?;
-    if let Some(path) = modules.iter().find_map(|module| module.changed_file()) {
-        return Err(Failure::Changed(path));
-    }
-    changes.iter().copied().try_for_each(check_replaceable)?;
-    for (done, (change, copy)) in changes.iter().zip(staged).enumerate() {
+/// Returns the modules' journals, which go when they are dropped.
+pub fn write_all(changes: &[&Change], modules: &[Rewrite<'_>]) -> Result<Vec<TempPath>, Failure> {
+    let (staged, journals) = prepare(changes, modules)?;
+    let mut done: Vec<&Change> = Vec::new();
+    for (change, copy) in staged {
         if let Err(failure) = copy.persist(&change.path) {
-            let stuck = changes[..done].iter().filter(|change| restore(change).is_err());
+            let stuck = done.iter().filter(|change| restore(change).is_err());
             let stuck: String = stuck
                 .map(|change| format!(", and {} could not be put back", change.shown))
                 .collect();
             let error = io::Error::other(format!("{}{stuck}", failure.error));
             return Err(Failure::Unwritable(change.path.clone(), error));
         }
+        done.push(change);
     }
-    Ok(())
+    Ok(journals)
 }
 
-fn stage_all(changes: &[&Change], modules: &[&Snapshot]) -> Result<Vec<TempPath>, Failure> {
-    let mut states: Vec<Snapshot> = modules.iter().copied().cloned().collect();
-    let stage = |change: &&Change| {
-        // A module that is still wholly old needs no resuming: the next run starts it afresh.
-        let mut half_written = states.iter().zip(modules).filter(|(now, old)| now != *old);
-        let copy = match half_written.find_map(|(now, _)| now.step(&change.path)) {
-            Some(step) => copies::stage_step(&change.path, &change.after, step),
-            None => copies::stage(&change.path, &change.after),
-        };
-        states.iter_mut().for_each(|state| state.replace(&change.path, &change.after));
-        copy.map_err(|error| Failure::Unwritable(change.path.clone(), error))
-    };
-    changes.iter().map(stage).collect()
-}
-
-/// Makes the renames that a killed run had left to do in `modules`, and returns those files.
-pub fn resume(modules: &BTreeSet<&Path>) -> Result<Vec<PathBuf>, Failure> {
-    let next_in = |dir: &&Path| {
-        let now = Snapshot::read(dir);
-        now.paths().find_map(|path| {
-            let copy = copies::of_step(path, now.step(path)?);
-            copy.symlink_metadata().ok()?.is_file().then(|| (copy, path.to_owned()))
-        })
-    };
-    let mut finished = Vec::new();
-    while let Some((copy, path)) = modules.iter().find_map(next_in) {
-        match check_writable(&path).and_then(|()| fs::rename(copy, &path)) {
-            Ok(()) => finished.push(path),
-            Err(error) => return Err(Failure::Unwritable(path, error)),
-        }
+/// Does all that can fail or run out of space, before the first file is replaced.
+fn prepare<'c>(
+    changes: &[&'c Change],
+    modules: &[Rewrite<'_>],
+) -> Result<(Vec<Staged<'c>>, Vec<TempPath>), Failure> {
+    // Modules that share a file each bring the same change to it.
+    let changes: BTreeMap<&Path, &'c Change> = changes.iter().map(|&it| (&*it.path, it)).collect();
+    let mut staged: BTreeMap<&Path, Staged<'c>> = BTreeMap::new();
+    for (&path, &change) in &changes {
+        let copy = copies::stage(&change.path, &change.after)
+            .map_err(|error| Failure::Unwritable(change.path.clone(), error))?;
+        staged.insert(path, (change, copy));
     }
-    Ok(finished)
+    if let Some(path) = modules.iter().find_map(|module| module.as_read.changed_file()) {
+        return Err(Failure::Changed(path));
+    }
+    changes.into_values().try_for_each(check_replaceable)?;
+
+    // One rename with nothing to import is done or not done, and needs no journal.
+    let noted = modules.iter().filter(|it| staged.len() > 1 || !it.group_tags.is_empty());
+    let save = |module: &Rewrite<'_>| {
+        let dir = &module.as_read.dir;
+        Journal::new(module, &staged)
+            .save(dir)
+            .map_err(|error| Failure::Unwritable(Journal::path(dir), error))
+    };
+    let journals = noted.map(save).collect::<Result<_, _>>()?;
+    Ok((staged.into_values().collect(), journals))
 }
 
 fn check_replaceable(change: &Change) -> Result<(), Failure> {

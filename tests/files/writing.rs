@@ -183,18 +183,58 @@ fn ring(instance: &str, tags: &str) -> Tree {
     })
 }
 
-#[test]
-fn a_second_run_finishes_files_that_refer_to_each_other() {
-    let finished = ring(AFTER, "root_block_device[0].tags").files();
+/// The files are replaced in the order of their names, so this ring is half written.
+fn killed_ring() -> Tree {
     let mut killed = (0..50).map(|_| {
         let tree = ring(BEFORE, "volume_tags");
-        kill(pause_after(&tree, "010.tf"));
+        kill(pause_after(&tree, "000.tf"));
         tree
     });
-    let tree = killed.find(|tree| tree.files() != finished).expect("no run was killed in time");
+    killed
+        .find(|tree| tree.read("199.tf").contains("volume_tags"))
+        .expect("no run was killed in time")
+}
 
-    tree.fix().succeeds().says("finished an interrupted --write");
+#[test]
+fn a_second_run_finishes_files_that_refer_to_each_other() {
+    let (tree, finished) = (killed_ring(), ring(AFTER, "root_block_device[0].tags").files());
+    assert!(tree.run(&["--all"]).stderr.contains("a --write was interrupted here"));
+    tree.fix().succeeds();
     assert!(tree.files() == finished);
+}
+
+#[test]
+fn a_half_written_module_that_was_edited_is_an_error_until_it_is_restored() {
+    let (tree, old) = (killed_ring(), ring(BEFORE, "volume_tags").files());
+    tree.write("199.tf", tree.read("199.tf") + "# mine\n");
+    let edited = tree.files();
+    tree.fix().fails().says("half written").says("199.tf");
+    assert!(tree.files() == edited);
+
+    old.iter().for_each(|(name, text)| tree.write(name.to_str().unwrap(), text));
+    tree.fix().succeeds();
+    assert!(tree.files() == ring(AFTER, "root_block_device[0].tags").files());
+}
+
+#[test]
+fn a_second_run_prints_the_imports_that_the_killed_one_owed() {
+    let group = "provider \"aws\" {}\n\nresource \"aws_autoscaling_group\" \"web\" {\n  name = \"web\"\n\n  \
+                 tag {\n    key                 = \"Team\"\n    value               = \"a\"\n    \
+                 propagate_at_launch = true\n  }\n}\n";
+    let start = || many_modules(BEFORE).with("000/0.tf", group);
+    let whole = start();
+    let commands = whole.fix().succeeds().stdout;
+    assert!(commands.contains("'web,Team'"), "{commands}");
+
+    let mut killed = (0..50).map(|_| {
+        let tree = start();
+        kill(pause_after(&tree, "000/b.tf"));
+        tree
+    });
+    let tree =
+        killed.find(|tree| tree.files() != whole.files()).expect("no run was killed in time");
+    assert_eq!(tree.fix().succeeds().stdout, commands);
+    assert!(tree.files() == whole.files());
 }
 
 #[test]
@@ -254,12 +294,4 @@ fn a_closed_pipe_ends_the_run_quietly() {
     Run::of(tree.tfsettle(&["--all", "--write"]).stdout(closed_pipe()).stderr(closed_pipe()))
         .succeeds();
     assert_eq!(tree.read("main.tf"), AFTER);
-}
-
-#[test]
-fn a_second_run_finishes_a_fix_whose_references_were_written() {
-    let output = "output \"tags\" {\n  value = aws_instance.web.root_block_device[0].tags\n}\n";
-    let tree = Tree::new().with("main.tf", BEFORE).with("outputs.tf", output);
-    tree.fix().succeeds();
-    assert_eq!([tree.read("main.tf"), tree.read("outputs.tf")], [AFTER, output]);
 }

@@ -73,8 +73,26 @@ fn a_loaded_value_is_not_trusted_beside_a_var_file_that_overrides_it() {
     ] {
         assert_eq!(tree.run(&["--all", flag, value]).ids(), [id]);
     }
-    let agreeing = root(&[loaded, ("app/envs/prod.tfvars", loaded.1)]);
-    assert_eq!(agreeing.run(&["--all"]).ids(), ["dev,Team"]);
+    for harmless in [
+        ("app/envs/prod.tfvars", loaded.1),
+        ("app/example.tfvars", "name = \"x\""),
+        ("app/tests/terraform.tfvars", "name = \"x\""),
+        ("app/state.tfvars", "bucket = \"states\"\nname = \"x\""),
+    ] {
+        assert_eq!(root(&[loaded, harmless]).run(&["--all"]).ids(), ["dev,Team"], "{harmless:?}");
+    }
+}
+
+#[test]
+fn drift_under_the_loaded_values_counts_whatever_other_var_files_set() {
+    let provider = "variable \"hidden\" {}\nprovider \"aws\" {\n  ignore_tags {\n    keys = [var.hidden]\n  }\n}\n";
+    let tree = Tree::new(&[
+        ("main.tf", provider),
+        ("main.tf", &group("name = \"web\"")),
+        ("terraform.tfvars", "hidden = \"Team\""),
+        ("envs/prod.tfvars", "hidden = \"Other\""),
+    ]);
+    assert_eq!(tree.run(&["--check"]).status, 1);
 }
 
 #[test]

@@ -1,0 +1,119 @@
+//! A note in a module of the write that is under way, so that the next run can finish it.
+
+use super::snapshot::digest;
+use super::{Failure, Rewrite, Staged, check_writable, copies};
+
+use crate::terraform::source::configuration_files;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use tempfile::TempPath;
+
+const FILE_NAME: &str = ".tfsettle-journal";
+
+#[derive(Serialize, Deserialize)]
+pub struct Journal {
+    /// By the file's name in the module.
+    files: BTreeMap<String, Replacement>,
+    /// The new tag resources, whose imports nobody has been given yet.
+    pub group_tags: BTreeSet<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Replacement {
+    /// The name of the new copy, beside the real file.
+    copy: String,
+    before: u64,
+    after: u64,
+}
+
+pub enum Progress {
+    /// All files are old, or all are new.
+    Whole,
+    /// These copies are still to be renamed to these files.
+    Half(Vec<(PathBuf, PathBuf)>),
+    /// This file is still to be replaced, but it has been edited or its copy is gone.
+    Stuck(PathBuf),
+}
+
+impl Journal {
+    pub fn path(dir: &Path) -> PathBuf {
+        dir.join(FILE_NAME)
+    }
+
+    /// `staged` has each change with its copy, by the real path of its file.
+    pub(super) fn new(rewrite: &Rewrite<'_>, staged: &BTreeMap<&Path, Staged<'_>>) -> Self {
+        let entry = |path: &Path| {
+            let (change, copy) = staged.get(&*path.canonicalize().ok()?)?;
+            let before = digest(change.before.as_ref()?);
+            Some((
+                name(path),
+                Replacement { copy: name(copy), before, after: digest(&change.after) },
+            ))
+        };
+        let files = rewrite.as_read.paths().filter_map(entry).collect();
+        Self { files, group_tags: rewrite.group_tags.clone() }
+    }
+
+    /// The file is removed when the result is dropped.
+    pub(super) fn save(&self, dir: &Path) -> io::Result<TempPath> {
+        let path = Self::path(dir);
+        copies::stage(&path, &serde_json::to_vec(self)?)?.persist(&path)?;
+        TempPath::try_from_path(path)
+    }
+
+    pub fn read(dir: &Path) -> io::Result<Self> {
+        Ok(serde_json::from_slice(&fs::read(Self::path(dir))?)?)
+    }
+
+    /// Anyone could have written a journal, so it leads only to the module's files and their copies.
+    pub fn progress(&self, dir: &Path) -> Progress {
+        let holds = |path: &Path, wanted: u64| fs::read(path).is_ok_and(|it| digest(&it) == wanted);
+        let (mut is_begun, mut renames, mut stuck) = (false, Vec::new(), None);
+        for path in configuration_files(dir) {
+            let Some((entry, file)) = self.files.get(&name(&path)).zip(path.canonicalize().ok())
+            else {
+                continue;
+            };
+            let copy = copies::named(&file, &entry.copy).filter(|copy| holds(copy, entry.after));
+            match (holds(&file, entry.before), copy) {
+                (true, Some(copy)) => renames.push((copy, file)),
+                (false, None) => is_begun = true,
+                _ if holds(&file, entry.after) => is_begun = true,
+                _ => stuck = Some(path),
+            }
+        }
+        match stuck {
+            Some(path) if is_begun => Progress::Stuck(path),
+            None if is_begun && !renames.is_empty() => Progress::Half(renames),
+            _ => Progress::Whole,
+        }
+    }
+}
+
+/// Makes the renames that are left in each half-written module, and returns those files.
+pub fn finish(journals: &BTreeMap<&Path, Journal>) -> Result<Vec<PathBuf>, Failure> {
+    // Finishing one module can replace a file that it shares, and so begin another.
+    let next = || {
+        journals.iter().find_map(|(dir, journal)| match journal.progress(dir) {
+            Progress::Half(renames) => Some(renames),
+            _ => None,
+        })
+    };
+    let mut finished = Vec::new();
+    while let Some(renames) = next() {
+        for (copy, file) in renames {
+            match check_writable(&file).and_then(|()| fs::rename(copy, &file)) {
+                Ok(()) => finished.push(file),
+                Err(error) => return Err(Failure::Unwritable(file, error)),
+            }
+        }
+    }
+    Ok(finished)
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

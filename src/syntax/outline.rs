@@ -69,7 +69,10 @@ pub fn block_openers(text: &str) -> Option<Vec<[Span; 2]>> {
     let word = |from: usize| Span::new(from, run(from, |byte| is_word_byte(*byte)));
     let has_code_after_comment =
         |at: usize| !matches!(bytes.get(at + 2), None | Some(b'\n' | b'\r' | b'*' | b'"'));
-    if memchr::memmem::find_iter(bytes, b"*/").any(has_code_after_comment) {
+    let is_lone_return = |at: usize| bytes.get(at + 1) != Some(&b'\n');
+    if memchr::memmem::find_iter(bytes, b"*/").any(has_code_after_comment)
+        || memchr::memchr_iter(b'\r', bytes).any(is_lone_return)
+    {
         return None;
     }
     let mut openers = Vec::new();

@@ -96,3 +96,9 @@ fn arguments_that_lead_nowhere() {
         .says("`volume-tags`");
     assert_eq!(tree.read("app/main.tf"), BEFORE);
 }
+
+#[test]
+fn lone_carriage_returns_do_not_hide_a_resource() {
+    let text = format!("locals {{}}\n{BEFORE}").replace('\n', "\r");
+    Tree::new().with("main.tf", text).run(&[]).fails().says("lone carriage return");
+}

@@ -5,7 +5,7 @@ mod git;
 use crate::config;
 use crate::discover::Scan;
 use crate::settings::Settings;
-use crate::terraform::{CallGraph, VariableFlag, source, terragrunt};
+use crate::terraform::{CallGraph, VariableFlag, source, terragrunt, var_files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -68,7 +68,7 @@ impl Changed {
             origins.extend(links.filter_map(|link| link.parent()).map(Path::to_owned));
             if source::is_configuration(&name) || name == ".terraform.lock.hcl" {
                 origins.insert(dir.to_owned());
-            } else if name.ends_with(".tfvars") || name.ends_with(".tfvars.json") {
+            } else if var_files::is_var_file(&name) {
                 let root = dir.ancestors().find(|dir| source::is_root_folder(dir));
                 origins.extend(root.map(Path::to_owned));
             } else if name.ends_with(".hcl") && !name.starts_with('.') {

@@ -11,7 +11,6 @@ use crate::discover::{self, Prefilter, Scan};
 use crate::imports::{self, ImportStyle};
 use crate::report::{Change, Finding, Import, Message, Report};
 use crate::settings::Settings;
-
 use crate::terraform::Workspace;
 use crate::terraform::source::Source;
 use crate::write::Snapshot;
@@ -41,7 +40,6 @@ struct Outcome {
     findings: Vec<Finding>,
     suggestions: Vec<Finding>,
     suppressed: usize,
-
     changes: Vec<Change>,
     /// Only if the changes are to be written.
     as_read: Option<Snapshot>,

@@ -101,7 +101,6 @@ impl Engine<'_> {
         pass: usize,
         due: &BTreeSet<usize>,
         ledger: &mut Ledger<'_>,
-
         outcome: &mut Outcome,
     ) -> Result<Round, Vec<Message>> {
         let arenas = Arenas::default();

@@ -300,7 +300,7 @@ fn is_special_in_string(byte: &u8) -> bool {
     matches!(byte, b'"' | b'\\' | b'\n' | b'$' | b'%')
 }
 
-pub fn is_word_character(character: char) -> bool {
+fn is_word_character(character: char) -> bool {
     character == '-' || unicode_ident::is_xid_continue(character)
 }
 

@@ -1,7 +1,6 @@
 //! HCL behind a small span API. hcl-edit checks the grammar; its tree is never printed.
 
 pub mod ast;
-
 mod diagnose;
 mod encoding;
 mod file;

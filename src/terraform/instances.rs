@@ -169,6 +169,14 @@ fn switch(count: Expr<'_>) -> Option<(Expr<'_>, bool)> {
 }
 
 impl<'a> Repetition<'a> {
+    /// The value of `count` or `for_each`.
+    pub fn expression(self) -> Option<Expr<'a>> {
+        match self {
+            Self::Single => None,
+            Self::Count(expr) | Self::ForEach(expr) => Some(expr),
+        }
+    }
+
     /// For `count = condition ? 1 : 0`, the condition and the value of it that makes an instance.
     pub fn as_switch(self) -> Option<(Expr<'a>, bool)> {
         match self {

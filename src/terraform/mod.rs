@@ -19,7 +19,7 @@ pub mod terragrunt;
 #[cfg(test)]
 mod tests;
 mod value;
-mod var_files;
+pub mod var_files;
 pub mod versions;
 mod workspace;
 

@@ -38,7 +38,6 @@ pub struct Module<'a> {
     locals: OnceCell<RefCell<Locals<'a>>>,
     settings: OnceCell<Vec<Block<'a>>>,
     providers: OnceCell<Vec<Block<'a>>>,
-
     callees: OnceCell<Vec<(String, &'a Module<'a>)>>,
     is_broken: Cell<bool>,
 }
@@ -52,7 +51,6 @@ impl<'a> Module<'a> {
             locals: OnceCell::new(),
             settings: OnceCell::new(),
             providers: OnceCell::new(),
-
             callees: OnceCell::new(),
             is_broken: Cell::new(false),
         }

@@ -115,11 +115,11 @@ impl<'a> Root<'a> {
         }
         let given = self.given(scope, name, declared);
         // Whoever passes a var file, or this very variable, has said which environment is meant.
-        let is_chosen = self.flags().iter().any(|flag| match flag {
+        let chooses = |flag: &VariableFlag| match flag {
             VariableFlag::File(_) => true,
             VariableFlag::Value { name: flagged, .. } => flagged == name,
-        });
-        if given.is_some() && (is_chosen || !scope.session.is_for_imports) {
+        };
+        if given.is_some() && (!scope.session.is_for_imports || self.flags().iter().any(chooses)) {
             return given;
         }
         let differs = |item: &Item<'a>| {

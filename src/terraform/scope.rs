@@ -8,7 +8,6 @@ use super::{Declaration, Env, Instance, Module, Root, Session};
 use crate::syntax::Expr;
 use foldhash::HashMap;
 use std::cell::{OnceCell, RefCell};
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 /// What it costs, in evaluation steps, to set up a scope.
@@ -153,16 +152,11 @@ impl<'a> Scope<'a> {
         evaluate: impl FnOnce() -> Value<'a>,
     ) -> Value<'a> {
         let key = (namespace, name.to_owned());
-        match self.values.borrow_mut().entry(key.clone()) {
-            Entry::Occupied(known) => {
-                let cycle = || format!("{namespace}.{name}, which refers to itself");
-                return known
-                    .get()
-                    .clone()
-                    .unwrap_or_else(|| Value::unknown(Doubt::at_apply(cycle())));
-            }
-            Entry::Vacant(slot) => slot.insert(None),
-        };
+        if let Some(known) = self.values.borrow().get(&key) {
+            let cycle = || Doubt::at_apply(format!("{namespace}.{name}, which refers to itself"));
+            return known.clone().unwrap_or_else(|| Value::unknown(cycle()));
+        }
+        self.values.borrow_mut().insert(key.clone(), None);
         let value = evaluate();
         self.values.borrow_mut().insert(key, Some(value.clone()));
         value

@@ -11,6 +11,10 @@ const MAX_DEPTH: usize = 6;
 const FOLDERS_BESIDE: [&str; 8] =
     ["config", "configs", "env", "environments", "envs", "tfvars", "variables", "vars"];
 
+pub fn is_var_file(name: &str) -> bool {
+    name.ends_with(".tfvars") || name.ends_with(".tfvars.json")
+}
+
 pub fn is_automatic(name: &str) -> bool {
     let name = name.strip_suffix(".json").unwrap_or(name);
     name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
@@ -29,13 +33,12 @@ pub fn near(root: &Path) -> Vec<PathBuf> {
     };
     let walk =
         |dir: PathBuf| WalkDir::new(dir).max_depth(MAX_DEPTH).into_iter().filter_entry(belongs);
-    let is_var_file = |path: &PathBuf| {
-        let name = path.to_string_lossy();
-        name.ends_with(".tfvars") || name.ends_with(".tfvars.json")
-    };
     let entries =
         beside.filter(|dir| dir != root).chain([root.to_owned()]).flat_map(walk).flatten();
-    let mut files: Vec<PathBuf> = entries.map(DirEntry::into_path).filter(is_var_file).collect();
+    let mut files: Vec<PathBuf> = entries
+        .map(DirEntry::into_path)
+        .filter(|path| is_var_file(&path.to_string_lossy()))
+        .collect();
     files.sort();
     files
 }

@@ -3,7 +3,6 @@
 use super::source::Source;
 use super::state::State;
 use super::{VariableFlag, var_files};
-
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

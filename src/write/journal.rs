@@ -2,7 +2,6 @@
 
 use super::snapshot::digest;
 use super::{Failure, Rewrite, Staged, check_writable, copies};
-
 use crate::terraform::source::configuration_files;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -70,18 +69,20 @@ impl Journal {
 
     /// Anyone could have written a journal, so it leads only to the module's files and their copies.
     pub fn progress(&self, dir: &Path) -> Progress {
-        let holds = |path: &Path, wanted: u64| fs::read(path).is_ok_and(|it| digest(&it) == wanted);
+        let digest_of = |path: &Path| fs::read(path).ok().map(|bytes| digest(&bytes));
         let (mut is_begun, mut renames, mut stuck) = (false, Vec::new(), None);
         for path in configuration_files(dir) {
             let Some((entry, file)) = self.files.get(&name(&path)).zip(path.canonicalize().ok())
             else {
                 continue;
             };
-            let copy = copies::named(&file, &entry.copy).filter(|copy| holds(copy, entry.after));
-            match (holds(&file, entry.before), copy) {
+            let copy = copies::named(&file, &entry.copy)
+                .filter(|copy| digest_of(copy) == Some(entry.after));
+            let now = digest_of(&file);
+            match (now == Some(entry.before), copy) {
                 (true, Some(copy)) => renames.push((copy, file)),
                 (false, None) => is_begun = true,
-                _ if holds(&file, entry.after) => is_begun = true,
+                _ if now == Some(entry.after) => is_begun = true,
                 _ => stuck = Some(path),
             }
         }

@@ -204,10 +204,12 @@ fn tag_resources<'a>(
             is_local: std::ptr::eq(resource.env.scope, target.env.scope),
             is_everywhere: false,
         });
-        let repetition = |it: &Declaration<'a>| it.value("count").or(it.value("for_each"));
-        let follows_group = repetition(declaration).is_some_and(|own| {
+        let follows_group = declaration.repetition().expression().is_some_and(|own| {
             own.text().contains(&group.address())
-                || repetition(group).is_some_and(|it| loops::appears_in(it, own.text()))
+                || group
+                    .repetition()
+                    .expression()
+                    .is_some_and(|it| loops::appears_in(it, own.text()))
         });
         if follows_group || (resource.existence.is_none() && target.existence.is_none()) {
             reached.insert((std::ptr::from_ref(declaration), Rc::as_ptr(&target)));

@@ -89,11 +89,8 @@ fn check_argument<'a>(
 
 /// Whether an input can turn `scaler` off and leave `resource` on.
 fn is_optional(scaler: &Declaration<'_>, resource: &Declaration<'_>) -> bool {
-    let repetition = |it: &Declaration<'_>| {
-        it.value("count").or(it.value("for_each")).map(|expr| expr.canonical())
-    };
-    let own = scaler.value("count").or(scaler.value("for_each"));
-    repetition(scaler) != repetition(resource)
+    let (own, other) = (scaler.repetition().expression(), resource.repetition().expression());
+    own.map(|it| it.canonical()) != other.map(|it| it.canonical())
         && own.is_some_and(|it| {
             !it.node.references().is_empty() && !it.text().contains(&resource.address())
         })

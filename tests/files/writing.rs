@@ -183,16 +183,20 @@ fn ring(instance: &str, tags: &str) -> Tree {
     })
 }
 
+/// A tree whose run was killed after it replaced `watched`, and while it was still `is_unfinished`.
+fn killed(start: impl Fn() -> Tree, watched: &str, is_unfinished: impl Fn(&Tree) -> bool) -> Tree {
+    let attempt = |_| {
+        let tree = start();
+        kill(pause_after(&tree, watched));
+        tree
+    };
+    (0..50).map(attempt).find(is_unfinished).expect("no run was killed in time")
+}
+
 /// The files are replaced in the order of their names, so this ring is half written.
 fn killed_ring() -> Tree {
-    let mut killed = (0..50).map(|_| {
-        let tree = ring(BEFORE, "volume_tags");
-        kill(pause_after(&tree, "000.tf"));
-        tree
-    });
-    killed
-        .find(|tree| tree.read("199.tf").contains("volume_tags"))
-        .expect("no run was killed in time")
+    let is_unfinished = |tree: &Tree| tree.read("199.tf").contains("volume_tags");
+    killed(|| ring(BEFORE, "volume_tags"), "000.tf", is_unfinished)
 }
 
 #[test]
@@ -226,13 +230,7 @@ fn a_second_run_prints_the_imports_that_the_killed_one_owed() {
     let commands = whole.fix().succeeds().stdout;
     assert!(commands.contains("'web,Team'"), "{commands}");
 
-    let mut killed = (0..50).map(|_| {
-        let tree = start();
-        kill(pause_after(&tree, "000/b.tf"));
-        tree
-    });
-    let tree =
-        killed.find(|tree| tree.files() != whole.files()).expect("no run was killed in time");
+    let tree = killed(start, "000/b.tf", |tree| tree.files() != whole.files());
     assert_eq!(tree.fix().succeeds().stdout, commands);
     assert!(tree.files() == whole.files());
 }
@@ -294,4 +292,12 @@ fn a_closed_pipe_ends_the_run_quietly() {
     Run::of(tree.tfsettle(&["--all", "--write"]).stdout(closed_pipe()).stderr(closed_pipe()))
         .succeeds();
     assert_eq!(tree.read("main.tf"), AFTER);
+}
+
+#[test]
+fn a_second_run_finishes_a_fix_whose_references_were_written() {
+    let output = "output \"tags\" {\n  value = aws_instance.web.root_block_device[0].tags\n}\n";
+    let tree = Tree::new().with("main.tf", BEFORE).with("outputs.tf", output);
+    tree.fix().succeeds();
+    assert_eq!([tree.read("main.tf"), tree.read("outputs.tf")], [AFTER, output]);
 }

@@ -1,11 +1,12 @@
 //! The GitHub Action's script, with the variables that a runner would set.
 
-use crate::support::{BINARY, Repo, Run, policy, project_file};
+use super::samples::policy;
+use crate::support::{BINARY, Run, Tree, project_path};
 use std::path::Path;
 
-fn run_action(repo: &Repo, inputs: &[(&str, &str)]) -> Run {
+fn run_action(repo: &Tree, inputs: &[(&str, &str)]) -> Run {
     let binary_dir = Path::new(BINARY).parent().unwrap().display();
-    let mut command = repo.command(project_file("scripts/action"), ".");
+    let mut command = repo.command(project_path("scripts/action"));
     command.env("PATH", format!("{binary_dir}:{}", std::env::var("PATH").unwrap()));
     command.envs([("GITHUB_OUTPUT", "outputs"), ("GITHUB_STEP_SUMMARY", "summary")]);
     command.envs([("RUNNER_TEMP", "."), ("INPUT_PATHS", "."), ("INPUT_CHECK", "true")]);
@@ -15,7 +16,7 @@ fn run_action(repo: &Repo, inputs: &[(&str, &str)]) -> Run {
 
 #[test]
 fn it_annotates_fails_and_leaves_both_reports() {
-    let repo = Repo::with(&[("-a $(b)/main.tf", &policy("a")), ("c/main.tf", &policy("c"))]);
+    let repo = Tree::repo(&[("-a $(b)/main.tf", &policy("a")), ("c/main.tf", &policy("c"))]);
     let run = run_action(&repo, &[("INPUT_PATHS", "-a $(b)\n")]);
     assert_eq!((run.status, run.stdout.lines().count()), (1, 1), "{}", run.stderr);
     assert!(run.stdout.starts_with("::error file=-a $(b)/main.tf,"));
@@ -27,7 +28,7 @@ fn it_annotates_fails_and_leaves_both_reports() {
 
 #[test]
 fn each_input_reaches_the_tool() {
-    let repo = Repo::with(&[("main.tf", &policy("a"))]);
+    let repo = Tree::repo(&[("main.tf", &policy("a"))]);
     repo.commit();
     let cases = [
         ("INPUT_CHECK", "false", 0),

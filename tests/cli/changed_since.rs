@@ -1,12 +1,13 @@
 //! `--changed-since`.
 
-use crate::support::{Repo, policy};
+use super::samples::policy;
+use crate::support::Tree;
 
 /// Every module drifts. `a` calls `mid`, which calls `leaf`; `b` calls `other`; a unit runs `app`.
-fn branch() -> Repo {
+fn branch() -> Tree {
     let call = |dir: &str| format!("module \"m\" {{\n  source = \"../{dir}\"\n}}\n{}", policy("p"));
     let unit = "include {\n  path = \"../../shared/app.hcl\"\n}\nterraform {\n  source = \"../../app\"\n}\n";
-    let repo = Repo::with(&[
+    let repo = Tree::repo(&[
         ("a/main.tf", &call("mid")),
         ("mid/main.tf", &call("leaf")),
         ("b/main.tf", &call("other")),
@@ -19,18 +20,18 @@ fn branch() -> Repo {
     ]);
     ["leaf", "other", "app"]
         .iter()
-        .for_each(|dir| repo.write(&format!("{dir}/main.tf"), &policy("p")));
+        .for_each(|dir| repo.write(format!("{dir}/main.tf"), policy("p")));
     repo.commit();
     repo.git(&["switch", "--quiet", "--create", "work"]);
     repo
 }
 
-fn touch(repo: &Repo, path: &str) {
+fn touch(repo: &Tree, path: &str) {
     let old = std::fs::read_to_string(repo.path(path)).unwrap_or_default();
     repo.write(path, &(old + "# touched\n"));
 }
 
-fn affected(repo: &Repo) -> Vec<String> {
+fn affected(repo: &Tree) -> Vec<String> {
     repo.found("module", &["--changed-since=main"])
 }
 

@@ -1,11 +1,12 @@
 //! `.tfsettle.hcl`, and the flags that win over it.
 
-use crate::support::{Repo, group, policy};
+use super::samples::{group, policy};
+use crate::support::Tree;
 
-fn configured(body: &str) -> Repo {
-    let repo = Repo::with(&[(".tfsettle.hcl", &format!("version = 1\n{body}\n"))]);
+fn configured(body: &str) -> Tree {
+    let repo = Tree::repo(&[(".tfsettle.hcl", &format!("version = 1\n{body}\n"))]);
     for dir in ["apps/old", "apps/web", "apps/web/vendor", "vendor"] {
-        repo.write(&format!("{dir}/main.tf"), &policy("a"));
+        repo.write(format!("{dir}/main.tf"), policy("a"));
     }
     repo
 }
@@ -34,7 +35,7 @@ fn the_file_is_found_above_the_paths_but_not_above_the_repository() {
     assert_eq!(repo.run_in("apps/old", &["--check"]).status, 0);
     assert_eq!(repo.run(&["--check", "apps/old/main.tf"]).status, 0);
     assert_eq!(
-        Repo::with(&[]).run(&["--check", repo.path("apps/old").to_str().unwrap()]).status,
+        Tree::repo(&[]).run(&["--check", repo.path("apps/old").to_str().unwrap()]).status,
         0
     );
     assert_eq!(repo.run_in("apps/old", &["--check", "--no-config"]).status, 1);
@@ -47,8 +48,8 @@ fn the_file_is_found_above_the_paths_but_not_above_the_repository() {
 #[test]
 fn a_folder_whose_name_looks_like_a_pattern_can_hold_the_file() {
     let files = [("[a]{b}*/.tfsettle.hcl", "version = 1\nexclude = [\"x\"]\n")];
-    let repo = Repo::with(&files);
-    repo.write("[a]{b}*/x/main.tf", &policy("a"));
+    let repo = Tree::repo(&files);
+    repo.write("[a]{b}*/x/main.tf", policy("a"));
     assert_eq!(repo.run(&["--check", "[a]{b}*"]).status, 0);
 }
 
@@ -73,7 +74,7 @@ fn an_option_applies_by_path_unless_a_flag_sets_it() {
             "path \"a\" {\n  codemod \"asg-tags\" {\n    keep_inline_tags = true\n  }\n}",
         );
         let files = ["a/main.tf", "b/main.tf"];
-        files.iter().for_each(|path| repo.write(path, &group("\"g\"", "x")));
+        files.iter().for_each(|path| repo.write(path, group("\"g\"", "x")));
         assert_eq!(repo.run(&[&["--write"], flags].concat()).status, 0);
         files.map(|path| repo.read(path).matches("tag {").count() == 2)
     };
@@ -85,7 +86,7 @@ fn an_option_applies_by_path_unless_a_flag_sets_it() {
 #[test]
 fn a_root_gets_its_own_var_files_and_flags_come_after_them() {
     let repo = configured("root \"prod\" {\n  var_files = [\"vars/eu.tfvars\"]\n}");
-    repo.write("prod/main.tf", &format!("variable \"name\" {{}}\n{}", group("var.name", "x")));
+    repo.write("prod/main.tf", format!("variable \"name\" {{}}\n{}", group("var.name", "x")));
     repo.write("prod/vars/eu.tfvars", "name = \"eu\"\n");
     let import = |flags: &[&str]| {
         repo.run(&[&["--format=json"], flags].concat()).json()["imports"][0].clone()
@@ -97,7 +98,7 @@ fn a_root_gets_its_own_var_files_and_flags_come_after_them() {
 
 #[test]
 fn own_codemods_load_from_the_file_or_the_flag() {
-    let repo = Repo::copy_of("codemods/route-nat-gateway", "tools/our-routes");
+    let repo = Tree::copy_of("codemods/route-nat-gateway", "tools/our-routes");
     let route = "resource \"aws_nat_gateway\" \"a\" {}\n\n\
                  resource \"aws_route\" \"a\" {\n  gateway_id = aws_nat_gateway.a.id\n}\n";
     repo.write("net/main.tf", route);

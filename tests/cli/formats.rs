@@ -1,11 +1,12 @@
 //! The formats for machines and for code review.
 
-use crate::support::{CORE, Repo, Run, policy};
+use super::samples::{estate, policy};
+use crate::support::{CORE, Run, Tree};
 use insta::assert_snapshot;
 use serde_json::Value;
 
 fn estate_as(format: &str) -> Run {
-    Repo::estate().run(&[CORE, "--format", format])
+    estate().run(&[CORE, "--format", format])
 }
 
 #[test]
@@ -44,7 +45,7 @@ fn diff_is_only_the_patch() {
 
 #[test]
 fn every_format_has_the_same_exit_status_and_names_an_error() {
-    let repo = Repo::with(&[("good/main.tf", &policy("a")), ("bad/main.tf", &(policy("b") + "}"))]);
+    let repo = Tree::repo(&[("good/main.tf", &policy("a")), ("bad/main.tf", &(policy("b") + "}"))]);
     for format in ["text", "diff", "json", "sarif", "github", "markdown"] {
         assert_eq!(repo.run(&["good", "--format", format]).status, 0);
         assert_eq!(repo.run(&["good", "--check", "--format", format]).status, 1);
@@ -62,17 +63,17 @@ fn a_fingerprint_outlives_moves_and_tells_findings_apart() {
         results.iter().map(|result| result["partialFingerprints"].clone()).collect()
     };
     let both = policy("a") + &policy("b");
-    let repo = Repo::with(&[("x/main.tf", &both), ("y/main.tf", &both)]);
+    let repo = Tree::repo(&[("x/main.tf", &both), ("y/main.tf", &both)]);
     let before = fingerprints(repo.run(&["--format=sarif"]));
     assert!(before[0] != before[1] && before[0] != before[2]);
     repo.write("x/main.tf", "");
-    repo.write("x/policies.tf", &format!("\n\n\n{both}"));
+    repo.write("x/policies.tf", format!("\n\n\n{both}"));
     assert_eq!(fingerprints(repo.run_in("y", &["..", "--format=sarif"])), before);
 }
 
 #[test]
 fn code_hosts_get_paths_from_the_top_of_the_repository() {
-    let repo = Repo::estate();
+    let repo = estate();
     let run = |format| repo.run_in("envs/prod", &["../../modules/pool", "--format", format]).stdout;
     assert!(run("github").starts_with("::error file=modules/pool/main.tf,"));
     assert!(run("github").contains("see envs/prod/main.tf:2"));

@@ -1,21 +1,22 @@
 //! Names, keys and comments stay text in every format.
 
-use crate::support::{BINARY, Repo, Run, group};
+use super::samples::group;
+use crate::support::{BINARY, Run, Tree};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 const FOLDER: &str = "a,b:%0A`|<b>\n::warning::x";
 const KEY: &str = r"<img src=x> *a* _b_ [c](d) ``` @e #1 100% \n::error::f \u001b[2J";
 
-fn repo() -> Repo {
+fn repo() -> Tree {
     let code =
         group("\"g\"", KEY).replace("\n    value", " # \x1b]0;title\x07\r\n/*\n```\n*/\n    value");
-    Repo::with(&[(&format!("{FOLDER}/main.tf"), &code)])
+    Tree::repo(&[(&format!("{FOLDER}/main.tf"), &code)])
 }
 
 #[test]
 fn no_escape_from_a_file_reaches_a_terminal() {
     let repo = repo();
-    let run = Run::of(repo.command(BINARY, ".").env("CLICOLOR_FORCE", "1"));
+    let run = Run::of(repo.command(BINARY).env("CLICOLOR_FORCE", "1"));
     let colour = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap();
     for stream in [run.stdout, run.stderr] {
         let rest = colour.replace_all(&stream, "");

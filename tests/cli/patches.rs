@@ -1,6 +1,7 @@
 //! Every way to take the edits out gives the files that `--write` does.
 
-use crate::support::{Repo, Run, group, instance, policy};
+use super::samples::{estate, group, instance, policy};
+use crate::support::{Run, Tree};
 use serde_json::Value;
 
 fn awkward_files() -> Vec<(&'static str, String)> {
@@ -16,13 +17,13 @@ fn awkward_files() -> Vec<(&'static str, String)> {
     ]
 }
 
-fn awkward_repo(dir: &str) -> Repo {
-    let repo = Repo::with(&[]);
-    awkward_files().iter().for_each(|(path, text)| repo.write(&format!("{dir}/{path}"), text));
+fn awkward_repo(dir: &str) -> Tree {
+    let repo = Tree::repo(&[]);
+    awkward_files().iter().for_each(|(path, text)| repo.write(format!("{dir}/{path}"), text));
     repo
 }
 
-fn assert_same_as_written(repo: &Repo, dir: &str) {
+fn assert_same_as_written(repo: &Tree, dir: &str) {
     let written = awkward_repo(".");
     assert_eq!(written.run(&["--all", "--write"]).status, 0);
     for (path, before) in awkward_files() {
@@ -40,14 +41,14 @@ fn number(value: &Value) -> usize {
 }
 
 /// Replaces the lines from `first` up to `end`, counted from 1.
-fn splice(repo: &Repo, path: &Value, first: usize, end: usize, new: &Value) {
+fn splice(repo: &Tree, path: &Value, first: usize, end: usize, new: &Value) {
     let text = repo.read(path.as_str().unwrap());
     let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
     lines.splice(first - 1..end - 1, [new.as_str().unwrap()]);
-    repo.write(path.as_str().unwrap(), &lines.concat());
+    repo.write(path.as_str().unwrap(), lines.concat());
 }
 
-fn apply_sarif_fix(repo: &Repo, fix: &Value) {
+fn apply_sarif_fix(repo: &Tree, fix: &Value) {
     for change in array(&fix["artifactChanges"]) {
         for replacement in array(&change["replacements"]).iter().rev() {
             let region = &replacement["deletedRegion"];
@@ -64,7 +65,7 @@ fn git_apply_takes_the_output_where_the_tool_ran() {
     for (cwd, format) in [(".", "text"), (".", "diff"), ("in fra", "text"), (odd, "diff")] {
         let repo = awkward_repo(odd);
         repo.write("fix.patch", &repo.run_in(cwd, &["--all", "--format", format]).stdout);
-        let applied = Run::of(repo.command("git", cwd).arg("apply").arg(repo.path("fix.patch")));
+        let applied = Run::of(repo.command_in(cwd, "git").arg("apply").arg(repo.path("fix.patch")));
         assert_eq!(applied.status, 0, "{}", applied.stderr);
         assert_same_as_written(&repo, odd);
     }
@@ -72,7 +73,7 @@ fn git_apply_takes_the_output_where_the_tool_ran() {
 
 #[test]
 fn a_patch_that_git_would_refuse_comes_with_advice() {
-    let run = Repo::estate().run_in("envs", &["../modules"]);
+    let run = estate().run_in("envs", &["../modules"]);
     assert!(run.stderr.contains("`git apply` refuses paths with `..`"));
 }
 
@@ -110,7 +111,7 @@ fn each_sarif_fix_settles_its_own_finding_and_no_other() {
 fn edits_that_two_resources_share_are_offered_to_neither() {
     let output =
         "output \"o\" {\n  value = [aws_instance.a.volume_tags, aws_instance.b.volume_tags]\n}\n";
-    let repo = Repo::with(&[("main.tf", &(instance("a") + &instance("b") + output))]);
+    let repo = Tree::repo(&[("main.tf", &(instance("a") + &instance("b") + output))]);
     let log = repo.run(&["--all", "--format=sarif"]).json();
     let fixes = array(&log["runs"][0]["results"]).iter().map(|result| result["fixes"].is_null());
     assert_eq!(fixes.collect::<Vec<_>>(), [true, true]);

@@ -1,22 +1,23 @@
 //! The README and the manual show what the tool does. `UPDATE_DOCS=1` rewrites the generated parts.
 
-use crate::support::{BINARY, Repo, Run, project_file};
+use super::samples::estate;
+use crate::support::{BINARY, Run, Tree, project_path};
 use pulldown_cmark::{Event, Parser, Tag};
 use std::fs;
 
 const EXAMPLE: &str = "corpus/modules/database";
 
 fn read(path: &str) -> String {
-    fs::read_to_string(project_file(path)).unwrap()
+    fs::read_to_string(project_path(path)).unwrap()
 }
 
 fn assert_current(path: &str, wanted: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(project_file(path), wanted).unwrap();
+        fs::write(project_path(path), wanted).unwrap();
     }
     assert!(
         read(path) == wanted,
-        "{path} is stale: run UPDATE_DOCS=1 cargo test --test cli readme"
+        "{path} is stale: run UPDATE_DOCS=1 cargo test --test suite readme"
     );
 }
 
@@ -34,7 +35,7 @@ fn fenced(page: &str, language: &str) -> String {
 
 #[test]
 fn the_example_and_the_codemod_table_are_real() {
-    let repo = Repo::copy_of("corpus", "corpus");
+    let repo = Tree::copy_of("corpus", "corpus");
     let patch = repo.run(&[EXAMPLE, "--format=diff"]).stdout;
     let hunk = patch.split_once(" @@\n").unwrap().1;
     let row = |line: &str| {
@@ -53,8 +54,8 @@ fn the_example_and_the_codemod_table_are_real() {
 
 #[test]
 fn the_picture_is_real() {
-    let repo = Repo::copy_of("corpus", "corpus");
-    let mut command = repo.command(BINARY, ".");
+    let repo = Tree::copy_of("corpus", "corpus");
+    let mut command = repo.command(BINARY);
     let run = Run::of(command.arg(EXAMPLE).envs([("CLICOLOR_FORCE", "1"), ("COLUMNS", "100")]));
     let screen = format!("$ tfsettle {EXAMPLE}\n{}{}", run.stdout, run.stderr);
     assert_current("docs/preview.svg", &anstyle_svg::Term::new().render_svg(&screen));
@@ -62,7 +63,7 @@ fn the_picture_is_real() {
 
 #[test]
 fn the_manual_names_every_flag() {
-    let (help, page) = (Repo::with(&[]).run(&["-h"]).stdout, read("docs/command-line.md"));
+    let (help, page) = (Tree::repo(&[]).run(&["-h"]).stdout, read("docs/command-line.md"));
     for flag in regex::Regex::new("--[a-z-]+").unwrap().find_iter(&help) {
         assert!(page.contains(&format!("`{}", flag.as_str())), "{}", flag.as_str());
     }
@@ -70,7 +71,7 @@ fn the_manual_names_every_flag() {
 
 #[test]
 fn the_manual_names_every_json_key() {
-    let (report, page) = (Repo::estate().run(&["--format=json"]).stdout, read("docs/formats.md"));
+    let (report, page) = (estate().run(&["--format=json"]).stdout, read("docs/formats.md"));
     for key in regex::Regex::new(r#"(?m)^ *"(\w+)":"#).unwrap().captures_iter(&report) {
         assert!(page.contains(&format!("`{}`", &key[1])), "{}", &key[1]);
     }
@@ -78,11 +79,9 @@ fn the_manual_names_every_json_key() {
 
 #[test]
 fn the_sample_configuration_loads() {
-    let repo = Repo::copy_of("codemods/route-nat-gateway", "tools/codemods/ours");
-    repo.write(".tfsettle.hcl", &fenced("docs/configuration.md", "hcl"));
-    ["main.tf", "vars/prod.tfvars"]
-        .iter()
-        .for_each(|it| repo.write(&format!("envs/prod/{it}"), ""));
+    let repo = Tree::copy_of("codemods/route-nat-gateway", "tools/codemods/ours");
+    repo.write(".tfsettle.hcl", fenced("docs/configuration.md", "hcl"));
+    ["main.tf", "vars/prod.tfvars"].iter().for_each(|it| repo.write(format!("envs/prod/{it}"), ""));
     let run = repo.run(&["envs"]);
     assert_eq!(run.status, 0, "{}", run.stderr);
 }
@@ -97,7 +96,7 @@ fn links_lead_somewhere() {
             else {
                 continue;
             };
-            let target = project_file(page).with_file_name(dest_url.split('#').next().unwrap());
+            let target = project_path(page).with_file_name(dest_url.split('#').next().unwrap());
             assert!(dest_url.contains("://") || target.exists(), "{page}: {dest_url}");
         }
     }

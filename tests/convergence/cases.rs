@@ -60,7 +60,7 @@ fn every_after_case_is_valid() {
     let base = workspace.path("").canonicalize().unwrap();
     let blocks = after_blocks(&base);
     assert!(!blocks.is_empty(), "found no case");
-    workspace.write("main.tf", &root_calling(&blocks, &base));
+    workspace.write("main.tf", root_calling(&blocks, &base));
 
     let root = workspace.root("");
     root.install_modules();

@@ -21,7 +21,7 @@ fn terraform_console_agrees_with_the_table() {
     let expressions: Vec<_> =
         rows.iter().map(|(expression, _)| format!("({expression})")).collect();
     let workspace = Workspace::empty(Toolchain::PROVIDER_6);
-    workspace.write("question", &format!("urlencode(jsonencode([{}]))\n", expressions.join(", ")));
+    workspace.write("question", format!("urlencode(jsonencode([{}]))\n", expressions.join(", ")));
     workspace.sh("terraform console -no-color <question >answer");
     let answer = workspace.read("answer");
     let (json, _) =

@@ -17,7 +17,7 @@ fn refreshes(workspace: &Workspace) -> Vec<usize> {
 }
 
 fn deploy(workspace: &Workspace, release: u8) {
-    workspace.write("terraform.tfvars", &format!("release = {release}\n"));
+    workspace.write("terraform.tfvars", format!("release = {release}\n"));
     let changes = workspace.root("").apply().changes;
     assert!(changes.contains_key("aws_launch_template.node"), "{changes:#?}");
 }

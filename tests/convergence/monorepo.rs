@@ -67,7 +67,7 @@ fn state_and_plan_supply_what_the_code_cannot() {
     assert_eq!(live_lines(&imports("--state", "shown.json")), live_lines(&from_state));
     workspace.sh(&from_state);
 
-    workspace.write("plan.json", &root.saved_plan());
+    workspace.write("plan.json", root.saved_plan());
     let from_plan = imports("--plan", "plan.json");
     assert_eq!(live_lines(&from_plan).len(), 1, "only a plan knows the new tag's key");
     workspace.sh(&from_plan);

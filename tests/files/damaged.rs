@@ -1,6 +1,7 @@
 //! Bad input gets a message that names the cause, and costs only its own module the fix.
 
-use crate::support::{AFTER, BEFORE, BINARY, Run, Tree};
+use super::samples::{AFTER, BEFORE};
+use crate::support::{BINARY, CORE, Run, Tree};
 
 /// Runs with `content` beside a file that needs a fix, and with a sound module next door.
 #[track_caller]
@@ -34,7 +35,7 @@ fn utf_16_is_reported_although_no_word_can_be_found_in_it() {
     for mark in ["\u{feff}", ""] {
         for order in [u16::to_le_bytes, u16::to_be_bytes] {
             let bytes: Vec<u8> = format!("{mark}{BEFORE}").encode_utf16().flat_map(order).collect();
-            Tree::new().with("main.tf", &bytes).run(&[]).fails().says("main.tf").says("UTF-16");
+            Tree::new().with("main.tf", &bytes).run(&[CORE]).fails().says("main.tf").says("UTF-16");
             refuses(bytes, "bad/it.tf", "UTF-16");
         }
     }
@@ -87,9 +88,9 @@ fn a_broken_object_does_not_pass_for_a_list() {
 #[test]
 fn arguments_that_lead_nowhere() {
     let tree = Tree::new().with("docs/notes.md", "volume_tags").with("app/main.tf", BEFORE);
-    tree.run(&["--all", "--write", "app", "absent"]).fails().says("absent does not exist");
-    tree.run(&["docs"]).fails().says("no Terraform in docs");
-    tree.run(&["docs/notes.md"]).fails().says("not a Terraform file");
+    tree.run(&[CORE, "--all", "--write", "app", "absent"]).fails().says("absent does not exist");
+    tree.run(&[CORE, "docs"]).fails().says("no Terraform in docs");
+    tree.run(&[CORE, "docs/notes.md"]).fails().says("not a Terraform file");
     Run::of(tree.command(BINARY).args(["--all", "--write", "--skip", "volume-tag"]))
         .fails()
         .says("no codemod named `volume-tag`")
@@ -100,5 +101,5 @@ fn arguments_that_lead_nowhere() {
 #[test]
 fn lone_carriage_returns_do_not_hide_a_resource() {
     let text = format!("locals {{}}\n{BEFORE}").replace('\n', "\r");
-    Tree::new().with("main.tf", text).run(&[]).fails().says("lone carriage return");
+    Tree::new().with("main.tf", text).run(&[CORE]).fails().says("lone carriage return");
 }

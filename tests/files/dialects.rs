@@ -1,6 +1,7 @@
 //! Valid Terraform in any spelling neither blocks a fix nor is changed by one.
 
-use crate::support::{AFTER, BEFORE, Tree, assert_fix, fixed};
+use super::samples::{AFTER, BEFORE, assert_fix, fixed};
+use crate::support::{CORE, Tree};
 
 /// Valid items that hcl-edit alone rejects, misreads or prints differently, and their relatives.
 const AWKWARD: &[(&str, &[u8])] = &[
@@ -120,6 +121,6 @@ fn git_applies_a_patch_with_odd_bytes_in_its_context() {
     let around =
         |text: &str| [b"\xef\xbb\xbf# caf\xe9 a\rb\r\n", text.trim_end().as_bytes()].concat();
     let tree = Tree::new().with("main.tf", around(BEFORE));
-    tree.git_apply(&tree.tfsettle(&["--all"]).output().unwrap().stdout);
+    tree.git_apply(&tree.tfsettle(&[CORE, "--all"]).output().unwrap().stdout);
     assert_eq!(std::fs::read(tree.path("main.tf")).unwrap(), around(AFTER));
 }

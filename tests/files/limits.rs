@@ -1,8 +1,8 @@
 //! Input past the limits of docs/limits.md is refused, and the run goes on. Without the limits,
 //! most of these would never end.
 
-use crate::damaged::refuses;
-use crate::support::{AFTER, ATTACHMENT, BEFORE, assert_fix};
+use super::damaged::refuses;
+use super::samples::{AFTER, ATTACHMENT, BEFORE, assert_fix};
 
 fn nested(open: &str, core: &str, close: &str, depth: usize) -> String {
     format!("a = {}{core}{}\n", open.repeat(depth), close.repeat(depth))

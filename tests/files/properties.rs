@@ -1,7 +1,8 @@
 //! What holds for every generated configuration. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` widen the search.
 
-use crate::generate::{BYSTANDER, Configuration, HEREDOC_BODY, configuration};
-use crate::support::{BEFORE, Run, Tree, fixed};
+use super::generate::{BYSTANDER, Configuration, HEREDOC_BODY, configuration};
+use super::samples::{BEFORE, fixed};
+use crate::support::{CORE, Run, Tree};
 use hcl_edit::Span;
 use hcl_edit::structure::Body;
 use proptest::collection::vec;
@@ -157,7 +158,7 @@ proptest! {
     #[test]
     fn applying_the_preview_equals_writing(all in vec(configuration(), 20)) {
         let (patched, written) = (modules(&all), modules(&all));
-        let preview = patched.run(&["--all"]).succeeds();
+        let preview = patched.run(&[CORE, "--all"]).succeeds();
         prop_assert!(patched.files() == written.files(), "the preview changed a file");
         patched.git_apply(preview.stdout.as_bytes());
         written.fix().succeeds();
@@ -168,7 +169,7 @@ proptest! {
     #[test]
     fn the_thread_count_changes_nothing(all in vec(configuration(), 20)) {
         let tree = modules(&all).with("broken/main.tf", BEFORE.replace("}", ""));
-        let run = |threads| Run::of(tree.tfsettle(&["--all"]).env("RAYON_NUM_THREADS", threads)).fails();
+        let run = |threads| Run::of(tree.tfsettle(&[CORE, "--all"]).env("RAYON_NUM_THREADS", threads)).fails();
         let alone = run("1");
         prop_assert_eq!(alone.stdout.matches("\n+++ b/").count(), all.len());
         prop_assert_eq!(run("7"), alone);

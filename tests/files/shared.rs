@@ -1,6 +1,7 @@
 //! Files behind links: the link stays, and the file changes only if every module agrees.
 
-use crate::support::{AFTER, ATTACHMENT, BEFORE, Tree};
+use super::samples::{AFTER, ATTACHMENT, BEFORE};
+use crate::support::{CORE, Tree};
 use std::fs;
 
 /// Modules `a` and `b` both load `common/web.tf`, which drifts only in `a`.
@@ -19,13 +20,13 @@ fn two_modules(rest_of_b: &str) -> Tree {
 fn modules_that_agree_get_one_edit_through_the_links() {
     for path in [".", "a", "a/web.tf"] {
         let tree = two_modules("");
-        let preview = tree.run(&[path]).succeeds().stdout;
+        let preview = tree.run(&[CORE, path]).succeeds().stdout;
         assert_eq!(preview.matches("+++ ").count(), 1, "{preview}");
         assert!(preview.contains("+++ b/common/web.tf\n"), "{preview}");
-        tree.run(&["--write", path]).succeeds();
+        tree.run(&[CORE, "--write", path]).succeeds();
         assert_eq!(tree.read("common/web.tf"), AFTER);
         assert!(tree.path("a/web.tf").is_symlink() && tree.path("b/linked.tf").is_symlink());
-        tree.run(&["--check"]).succeeds();
+        tree.run(&[CORE, "--check"]).succeeds();
     }
 }
 
@@ -38,7 +39,7 @@ fn one_module_for_which_the_edit_is_wrong_stops_it() {
         for path in [".", "a", "common"] {
             let tree = two_modules(rest_of_b);
             let before = tree.files();
-            tree.run(&["--all", "--write", path]).says("through a link");
+            tree.run(&[CORE, "--all", "--write", path]).says("through a link");
             assert!(tree.files() == before, "{path} with {rest_of_b}");
         }
     }
@@ -50,16 +51,16 @@ fn references_in_every_module_change_with_the_shared_file_or_nothing_does() {
         |step: &str| format!("output \"tags\" {{\n  value = aws_instance.web.{step}\n}}\n");
     let tree = two_modules(&output("volume_tags"));
     let before = tree.files();
-    tree.run(&["--write", "a"]).says("through a link");
+    tree.run(&[CORE, "--write", "a"]).says("through a link");
     assert!(tree.files() == before);
 
     let mode = |bits| std::os::unix::fs::PermissionsExt::from_mode(bits);
     fs::set_permissions(tree.path("b/main.tf"), mode(0o444)).unwrap();
-    tree.run(&["--write"]).fails().says("read-only");
+    tree.run(&[CORE, "--write"]).fails().says("read-only");
     assert!(tree.files() == before);
 
     fs::set_permissions(tree.path("b/main.tf"), mode(0o644)).unwrap();
-    tree.run(&["--write"]).succeeds();
+    tree.run(&[CORE, "--write"]).succeeds();
     assert_eq!(tree.read("common/web.tf"), AFTER);
     assert_eq!(tree.read("b/main.tf"), output("root_block_device[0].tags"));
 }
@@ -77,6 +78,6 @@ fn a_module_that_disagrees_still_gets_the_fixes_in_its_own_files() {
 fn the_other_names_of_a_hard_link_keep_the_old_text() {
     let tree = Tree::new().with("a/main.tf", BEFORE).with("b/other.tf", "");
     fs::hard_link(tree.path("a/main.tf"), tree.path("b/main.tf")).unwrap();
-    tree.run(&["--all", "--write", "a"]).succeeds();
+    tree.run(&[CORE, "--all", "--write", "a"]).succeeds();
     assert_eq!([tree.read("a/main.tf"), tree.read("b/main.tf")], [AFTER, BEFORE]);
 }

@@ -1,6 +1,7 @@
 //! Writing under real trouble: permissions, a full disk, another writer, a kill and a closed pipe.
 
-use crate::support::{AFTER, BEFORE, BINARY, CODEMODS, Run, Tree};
+use super::samples::{AFTER, BEFORE};
+use crate::support::{BINARY, CORE, Run, Tree};
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
@@ -36,7 +37,7 @@ fn set_mode(tree: &Tree, name: &str, mode: u32) {
 
 /// Runs `script` in a shell where `"$@"` is the command that fixes everything.
 fn fix_through(shell: &mut Command, script: &str) -> Run {
-    Run::of(shell.args(["-c", script, "sh", BINARY, "--only", CODEMODS, "--all", "--write"]))
+    Run::of(shell.args(["-c", script, "sh", BINARY, CORE, "--all", "--write"]))
 }
 
 #[test]
@@ -79,7 +80,7 @@ fn what_only_others_may_write_holds_back_its_module() {
             command.uid(NOBODY);
         }
         set_mode(&tree, name, mode);
-        let run = Run::of(command.args(["--only", CODEMODS, "--all", "--write"]));
+        let run = Run::of(command.args([CORE, "--all", "--write"]));
         set_mode(&tree, name, 0o755);
         run.fails().says(name).says(cause);
         assert_only_other_is_written(&tree);
@@ -113,7 +114,7 @@ fn a_full_disk_holds_back_the_module() {
 fn a_kill_in_the_middle_of_a_file_damages_nothing() {
     let tree = two_modules();
     let killed = fix_through(&mut tree.command("sh"), "ulimit -c 0; ulimit -f 8; exec \"$@\"");
-    assert_eq!(killed.status, None);
+    assert_eq!(killed.status, Run::KILLED);
     assert!(tree.files().len() > 3, "the half-written copy should be lying there");
     assert!(tree.read("both/a.tf") == BEFORE && tree.read("both/b.tf") == large(BEFORE));
 
@@ -138,7 +139,7 @@ fn signal(child: &Child, name: &str) {
 
 /// Starts to fix `tree`, and pauses the run as soon as it is seen to have replaced `watched`.
 fn pause_after(tree: &Tree, watched: &str) -> Child {
-    let mut command = tree.tfsettle(&["--all", "--write"]);
+    let mut command = tree.tfsettle(&[CORE, "--all", "--write"]);
     command.env("RAYON_NUM_THREADS", "1").stdout(Stdio::null()).stderr(Stdio::piped());
     let child = command.spawn().unwrap();
     // The shell's own `read` and `kill` are quick, as they start no process.
@@ -202,7 +203,7 @@ fn killed_ring() -> Tree {
 #[test]
 fn a_second_run_finishes_files_that_refer_to_each_other() {
     let (tree, finished) = (killed_ring(), ring(AFTER, "root_block_device[0].tags").files());
-    assert!(tree.run(&["--all"]).stderr.contains("a --write was interrupted here"));
+    assert!(tree.run(&[CORE, "--all"]).stderr.contains("a --write was interrupted here"));
     tree.fix().succeeds();
     assert!(tree.files() == finished);
 }
@@ -289,7 +290,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
         let run = Run::of(tree.command(BINARY).args(arguments).stdout(closed_pipe())).succeeds();
         assert_eq!(run.stderr, "", "{arguments:?}");
     }
-    Run::of(tree.tfsettle(&["--all", "--write"]).stdout(closed_pipe()).stderr(closed_pipe()))
+    Run::of(tree.tfsettle(&[CORE, "--all", "--write"]).stdout(closed_pipe()).stderr(closed_pipe()))
         .succeeds();
     assert_eq!(tree.read("main.tf"), AFTER);
 }

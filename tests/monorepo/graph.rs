@@ -1,9 +1,10 @@
-use crate::tree::{PROVIDER, Tree, call, group};
+use super::samples::{PROVIDER, call, group};
+use crate::support::Tree;
 
 const NAME: &str = "variable \"name\" {}\n";
 
 fn two_roots() -> Tree {
-    Tree::new(&[
+    Tree::repo(&[
         ("a/main.tf", PROVIDER),
         ("a/main.tf", &call("one", "../modules/outer", "count = 2\nname = \"a${count.index}\"")),
         ("a/main.tf", &call("off", "../modules/outer", "count = 0\nname = \"never\"")),
@@ -53,13 +54,17 @@ fn nothing_outside_the_paths_is_edited() {
     let before = tree.read("modules/inner/main.tf");
     let run = tree.run(&["--all", "--write", "a"]);
     assert_eq!(tree.read("modules/inner/main.tf"), before);
-    assert!(run.says("outside the given paths, so not checked: modules/inner"), "{}", run.stderr);
+    assert!(
+        run.mentions("outside the given paths, so not checked: modules/inner"),
+        "{}",
+        run.stderr
+    );
 }
 
 #[test]
 fn a_module_without_callers_gets_no_guessed_id() {
     let default = "variable \"name\" {\n  default = \"example\"\n}\n";
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         ("modules/web/main.tf", default),
         ("modules/web/main.tf", &group("name = var.name")),
     ]);
@@ -74,7 +79,7 @@ fn a_module_without_callers_gets_no_guessed_id() {
 
 #[test]
 fn cycles_and_missing_sources_are_named_and_the_rest_goes_on() {
-    let run = Tree::new(&[
+    let run = Tree::repo(&[
         ("main.tf", PROVIDER),
         ("main.tf", &call("a", "./a", "")),
         ("main.tf", &call("gone", "./gone", "")),
@@ -83,8 +88,8 @@ fn cycles_and_missing_sources_are_named_and_the_rest_goes_on() {
         ("b/main.tf", &group("name = \"web\"")),
     ])
     .run(&["--all"]);
-    assert!(run.says("module.a leads back to this module in a cycle"), "{}", run.stderr);
-    assert!(run.says("./gone, does not exist"), "{}", run.stderr);
+    assert!(run.mentions("module.a leads back to this module in a cycle"), "{}", run.stderr);
+    assert!(run.mentions("./gone, does not exist"), "{}", run.stderr);
     assert_eq!(
         run.commands(),
         ["terraform import 'module.a.module.b.aws_autoscaling_group_tag.web_team' 'web,Team'"]
@@ -95,7 +100,7 @@ fn cycles_and_missing_sources_are_named_and_the_rest_goes_on() {
 fn ignore_tags_is_traced_through_aliases_and_variables() {
     let providers = "variable \"hidden\" {}\nprovider \"aws\" {\n  alias = \"quiet\"\n  ignore_tags {\n    keys = var.hidden\n  }\n}\n";
     let check = |arguments: &str| {
-        Tree::new(&[
+        Tree::repo(&[
             ("main.tf", PROVIDER),
             ("main.tf", providers),
             ("terraform.tfvars", "hidden = [\"Team\"]\n"),
@@ -114,7 +119,7 @@ fn ignore_tags_is_traced_through_aliases_and_variables() {
 #[test]
 fn a_tag_resource_in_the_caller_makes_the_group_drift() {
     let tag = "resource \"aws_autoscaling_group_tag\" \"owner\" {\n  autoscaling_group_name = module.web.name\n  tag {\n    key = \"Owner\"\n  }\n}\n";
-    let run = Tree::new(&[
+    let run = Tree::repo(&[
         ("main.tf", &call("web", "./web", "")),
         ("main.tf", tag),
         ("web/main.tf", &group("name_prefix = \"web\"")),
@@ -130,7 +135,7 @@ fn a_terragrunt_unit_is_a_root_with_its_own_and_included_inputs() {
     let unit = "include \"root\" {\n  path = find_in_parent_folders(\"root.hcl\")\n}\nlocals {\n  env = read_terragrunt_config(\"../env.hcl\").locals.name\n}\n\
                 terraform {\n  source = \"${get_repo_root()}/modules//web\"\n}\ninputs = {\n  name = \"${local.env}-${basename(get_terragrunt_dir())}\"\n}\n";
     let late = "terraform {\n  source = \"../../modules/web\"\n}\ninputs = {\n  name = dependency.x.outputs.name\n}\n";
-    let run = Tree::new(&[
+    let run = Tree::repo(&[
         ("root.hcl", "inputs = {\n  team = \"shop\"\n  name = \"loses\"\n}\n"),
         ("prod/env.hcl", "locals {\n  name = \"prod\"\n}\n"),
         ("prod/api/terragrunt.hcl", unit),
@@ -151,7 +156,7 @@ fn a_terragrunt_unit_is_a_root_with_its_own_and_included_inputs() {
 #[test]
 fn a_tofu_file_shadows_its_twin_and_picks_the_tool() {
     let shadowed = group("name = \"old\"");
-    let tree = Tree::new(&[("main.tf", &shadowed), ("main.tofu", &group("name = \"new\""))]);
+    let tree = Tree::repo(&[("main.tf", &shadowed), ("main.tofu", &group("name = \"new\""))]);
     assert!(
         tree.run(&["--all", "--tool", "terragrunt"]).commands()[0].starts_with("terragrunt import")
     );
@@ -165,7 +170,7 @@ fn a_tofu_file_shadows_its_twin_and_picks_the_tool() {
 #[test]
 fn ignored_and_cached_folders_are_not_searched_but_ignored_overrides_count() {
     let web = group("name = \"web\"");
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         (".gitignore", "build/\noverride.tf\n*.tfvars\n"),
         ("build/main.tf", &web),
         (".terraform/modules/x/main.tf", &web),
@@ -181,7 +186,7 @@ fn ignored_and_cached_folders_are_not_searched_but_ignored_overrides_count() {
 #[test]
 fn the_word_search_never_changes_the_findings() {
     let project = env!("CARGO_MANIFEST_DIR");
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         (".gitignore", "*_override.tf\n"),
         ("main.tf", "resource \"aws_instance\" \"a\" {\n}\n"),
         ("local_override.tf", "resource \"aws_instance\" \"a\" {\n  volume_tags = { A = 1 }\n}\n"),
@@ -199,10 +204,10 @@ fn the_word_search_never_changes_the_findings() {
 #[test]
 fn code_pasted_with_no_break_spaces_is_fixed_with_a_warning() {
     let pasted = group("  name = \"web\"").replace("  ", "\u{a0} ");
-    let tree = Tree::new(&[("main.tf", &pasted)]);
+    let tree = Tree::repo(&[("main.tf", &pasted)]);
     let run = tree.run(&["--all", "--write"]);
     assert_eq!((run.status, run.ids()), (0, vec!["web,Team"]));
-    assert!(run.says("no-break spaces") && run.says("main.tf:2:1"), "{}", run.stderr);
+    assert!(run.mentions("no-break spaces") && run.mentions("main.tf:2:1"), "{}", run.stderr);
     let (kept, added) = tree
         .read("main.tf")
         .split_once("lifecycle")
@@ -215,8 +220,12 @@ fn code_pasted_with_no_break_spaces_is_fixed_with_a_warning() {
 fn a_fix_that_would_pass_the_nesting_limit_says_so() {
     let deep = format!("{}1{}", "f(".repeat(63), ")".repeat(63));
     let main = format!("resource \"aws_instance\" \"a\" {{\n  volume_tags = {deep}\n}}\n");
-    let tree = Tree::new(&[("main.tf", &main)]);
+    let tree = Tree::repo(&[("main.tf", &main)]);
     let run = tree.run(&["--all", "--write"]);
-    assert!(run.status == 2 && run.says("would not parse (nesting is deeper"), "{}", run.stderr);
+    assert!(
+        run.status == 2 && run.mentions("would not parse (nesting is deeper"),
+        "{}",
+        run.stderr
+    );
     assert_eq!(tree.read("main.tf"), main);
 }

@@ -1,9 +1,10 @@
-use crate::tree::{PROVIDER, Tree, call, group};
+use super::samples::{PROVIDER, call, group};
+use crate::support::Tree;
 
 const FLAGS: [&str; 4] = ["--all", "--write", "--imports", "blocks"];
 
 fn tree() -> Tree {
-    Tree::new(&[
+    Tree::repo(&[
         ("new/main.tf", PROVIDER),
         (
             "new/main.tf",
@@ -24,10 +25,10 @@ fn blocks_go_into_each_root_that_can_take_them() {
     let written = tree.read("new/tfsettle_imports.tf");
     assert!(written.ends_with(block), "{written}");
     assert!(
-        !tree.path().join("web/tfsettle_imports.tf").exists()
-            && !tree.path().join("old/tfsettle_imports.tf").exists()
+        !tree.path("web/tfsettle_imports.tf").exists()
+            && !tree.path("old/tfsettle_imports.tf").exists()
     );
-    assert!(run.status == 2 && run.says("import blocks need Terraform 1.5"), "{}", run.stderr);
+    assert!(run.status == 2 && run.mentions("import blocks need Terraform 1.5"), "{}", run.stderr);
     assert_eq!(run.ids(), ["old,Team"]);
 
     assert_eq!(tree.run(&["imports", "new", "--imports", "blocks", "--write"]).status, 0);
@@ -38,7 +39,7 @@ fn blocks_go_into_each_root_that_can_take_them() {
 fn a_root_outside_the_paths_gets_commands() {
     let tree = tree();
     let run = tree.run(&[&FLAGS[..], &["web"]].concat());
-    assert!(!tree.path().join("new/tfsettle_imports.tf").exists());
-    assert!(run.says("it is outside the given paths"), "{}", run.stderr);
+    assert!(!tree.path("new/tfsettle_imports.tf").exists());
+    assert!(run.mentions("it is outside the given paths"), "{}", run.stderr);
     assert_eq!(run.commands().len(), 2);
 }

@@ -1,13 +1,12 @@
 #![cfg(unix)]
 
-use crate::tree::{Tree, group};
-use std::process::Command;
+use super::samples::group;
+use crate::support::Tree;
 
 /// Runs `script` with a stand-in for Terraform, and returns the arguments that reached it.
 fn arguments_seen(tree: &Tree, script: &str) -> Vec<String> {
     let script = format!("terraform() {{ printf '%s\\0' \"$@\"; }}\n{script}");
-    let output =
-        Command::new("sh").args(["-ec", &script]).current_dir(tree.path()).output().unwrap();
+    let output = tree.command("sh").args(["-ec", &script]).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     String::from_utf8(output.stdout).unwrap().split_terminator('\0').map(str::to_owned).collect()
 }
@@ -20,7 +19,7 @@ fn awkward_text_reaches_terraform_unchanged() {
         (r#""\u001b[31m\t%s $${x}""#, "\u{1b}[31m\t%s ${x}"),
     ] {
         let main = group(&format!("for_each = toset([{literal}])\nname = each.key"));
-        let tree = Tree::new(&[("-it's $a\ndir/main.tf", &main)]);
+        let tree = Tree::repo(&[("-it's $a\ndir/main.tf", &main)]);
         let run = tree.run(&["--all", "--write"]);
         assert!(!run.stdout.contains('\u{1b}'));
         let address = format!("aws_autoscaling_group_tag.web_team[{literal}]");
@@ -34,7 +33,7 @@ fn awkward_text_reaches_terraform_unchanged() {
 #[test]
 fn an_incomplete_command_stays_a_comment() {
     let main = group("for_each = toset([\"a\\necho escaped\\r\"])\nname = terraform.workspace");
-    let tree = Tree::new(&[("main.tf", &main)]);
+    let tree = Tree::repo(&[("main.tf", &main)]);
     let run = tree.run(&["--all", "--write"]);
     assert!(run.stdout.contains("echo escaped"));
     assert_eq!(arguments_seen(&tree, &run.stdout), [""; 0]);

@@ -1,4 +1,5 @@
-use crate::tree::{PROVIDER, Tree, call, group};
+use super::samples::{PROVIDER, call, group};
+use crate::support::Tree;
 use serde_json::{Value, json};
 
 fn raw(module: Option<&str>, type_name: &str, name: &str, instances: &[(Value, &str)]) -> Value {
@@ -23,7 +24,7 @@ fn states_supply_generated_names_and_instance_keys_for_several_roots() {
             &[(json!(0), id)],
         )
     };
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         ("a/main.tf", PROVIDER),
         (
             "a/main.tf",
@@ -50,7 +51,11 @@ fn states_supply_generated_names_and_instance_keys_for_several_roots() {
     );
     assert!(!(run.stdout + &run.stderr).contains("SECRET"));
     let ambiguous = tree.run(&["--state", "b.json"]);
-    assert!(ambiguous.status == 2 && ambiguous.says("--state ROOT=b.json"), "{}", ambiguous.stderr);
+    assert!(
+        ambiguous.status == 2 && ambiguous.mentions("--state ROOT=b.json"),
+        "{}",
+        ambiguous.stderr
+    );
 }
 
 #[test]
@@ -58,7 +63,7 @@ fn what_is_imported_already_or_does_not_exist_yet_is_left_out() {
     let groups =
         raw(None, "aws_autoscaling_group", "web", &[(json!(0), "web-0"), (json!(1), "web-1")]);
     let tags = raw(None, "aws_autoscaling_group_tag", "web_team", &[(json!(0), "web-0,Team")]);
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         ("main.tf", &group("count = 3\nname = \"web-${count.index}\"")),
         ("state", &state_file(&[groups, tags])),
     ]);
@@ -72,7 +77,7 @@ fn a_state_gives_the_optional_reimport_as_a_comment() {
                 resource \"aws_volume_attachment\" \"data\" {\n  volume_id = aws_ebs_volume.data.id\n  instance_id = aws_instance.db.id\n}\n";
     let state = state_file(&[raw(None, "aws_instance", "db", &[(Value::Null, "i-123")])]);
     let run =
-        Tree::new(&[("main.tf", main), ("state", &state)]).run(&["--write", "--state", "state"]);
+        Tree::repo(&[("main.tf", main), ("state", &state)]).run(&["--write", "--state", "state"]);
     assert_eq!(
         run.stdout.lines().last(),
         Some(
@@ -81,7 +86,7 @@ fn a_state_gives_the_optional_reimport_as_a_comment() {
     );
 
     let provider = "provider \"aws\" {\n  default_tags {\n    tags = { B = 2 }\n  }\n}\n";
-    let tree = Tree::new(&[("main.tf", main), ("provider.tf", provider), ("state", &state)]);
+    let tree = Tree::repo(&[("main.tf", main), ("provider.tf", provider), ("state", &state)]);
     let run = tree.run(&["--write", "--state", "state"]);
     assert!(run.stderr.contains("a second apply"), "{}", run.stderr);
     assert_eq!(run.stdout, "", "a re-import would strip the root volume's default tags");
@@ -102,7 +107,7 @@ fn a_plan_gives_the_tags_that_it_would_create_on_live_groups() {
         change("aws_autoscaling_group_tag.of_new_group", "create", Value::Null, false),
         change("aws_autoscaling_group_tag.hidden", "create", json!("SECRET"), true),
     ]});
-    let run = Tree::new(&[("app/main.tf", PROVIDER), ("plan.json", &plan.to_string())]).run(&[
+    let run = Tree::repo(&[("app/main.tf", PROVIDER), ("plan.json", &plan.to_string())]).run(&[
         "imports",
         "--plan",
         "plan.json",
@@ -118,7 +123,7 @@ fn a_plan_gives_the_tags_that_it_would_create_on_live_groups() {
 
 #[test]
 fn the_wrong_kind_of_file_is_named() {
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         ("main.tf", PROVIDER),
         ("binary", "PK\u{3}"),
         ("other", "{}"),
@@ -132,14 +137,18 @@ fn the_wrong_kind_of_file_is_named() {
         ("--state", "absent", "cannot read absent"),
     ] {
         let run = tree.run(&["imports", flag, file]);
-        assert!(run.status == 2 && run.says(cause) && !run.says("SECRET"), "{}", run.stderr);
+        assert!(
+            run.status == 2 && run.mentions(cause) && !run.mentions("SECRET"),
+            "{}",
+            run.stderr
+        );
     }
 }
 
 #[test]
 fn a_region_of_its_own_is_part_of_the_id() {
     let ids = |region: &str| {
-        let run = Tree::new(&[("main.tf", &group(&format!("name = \"web\"\nregion = {region}")))])
+        let run = Tree::repo(&[("main.tf", &group(&format!("name = \"web\"\nregion = {region}")))])
             .run(&["--all"]);
         run.ids().join(" ")
     };
@@ -156,6 +165,6 @@ fn a_region_of_its_own_is_part_of_the_id() {
         "resource_changes": [change("near"), change("far")],
         "configuration": {"root_module": {"module_calls": {"web": {"module": {"resources": [far]}}}}},
     });
-    let tree = Tree::new(&[("main.tf", PROVIDER), ("plan", &plan.to_string())]);
+    let tree = Tree::repo(&[("main.tf", PROVIDER), ("plan", &plan.to_string())]);
     assert_eq!(tree.run(&["imports", "--plan", "plan"]).ids(), ["web,Team", "web,Team@eu-west-1"]);
 }

@@ -1,11 +1,12 @@
-use crate::tree::{PROVIDER, Run, Tree, group};
+use super::samples::{PROVIDER, group};
+use crate::support::{Run, Tree};
 
 fn root(extra: &[(&str, &str)]) -> Tree {
     let main = format!(
         "{PROVIDER}variable \"name\" {{\n  default = \"default\"\n}}\n{}",
         group("name = var.name")
     );
-    Tree::new(&[&[("app/main.tf", main.as_str())], extra].concat())
+    Tree::repo(&[&[("app/main.tf", main.as_str())], extra].concat())
 }
 
 fn assert_unknown(run: &Run, cause: &str) {
@@ -86,7 +87,7 @@ fn a_loaded_value_is_not_trusted_beside_a_var_file_that_overrides_it() {
 #[test]
 fn drift_under_the_loaded_values_counts_whatever_other_var_files_set() {
     let provider = "variable \"hidden\" {}\nprovider \"aws\" {\n  ignore_tags {\n    keys = [var.hidden]\n  }\n}\n";
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         ("main.tf", provider),
         ("main.tf", &group("name = \"web\"")),
         ("terraform.tfvars", "hidden = \"Team\""),
@@ -116,13 +117,13 @@ fn a_var_file_that_does_not_parse_gives_no_id() {
     let tree = root(&[("app/terraform.tfvars", "name = \"open")]);
     assert_unknown(&tree.run(&["--all"]), "terraform.tfvars does not parse");
     let run = tree.run(&["--var-file", "app/terraform.tfvars"]);
-    assert!(run.status == 2 && run.says("app/terraform.tfvars:1:8"), "{}", run.stderr);
+    assert!(run.status == 2 && run.mentions("app/terraform.tfvars:1:8"), "{}", run.stderr);
 }
 
 #[test]
 fn a_sensitive_value_is_never_printed() {
     let variable = "variable \"name\" {\n  sensitive = true\n}\n";
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         ("main.tf", PROVIDER),
         ("main.tf", variable),
         ("main.tf", &group("name = var.name")),
@@ -135,7 +136,7 @@ fn a_sensitive_value_is_never_printed() {
 #[test]
 fn a_declared_type_shapes_the_keys_and_fills_in_defaults() {
     let variables = "variable \"pools\" {\n  type = set(string)\n}\nvariable \"naming\" {\n  type = object({ suffix = optional(string, \"asg\") })\n  default = {}\n}\n";
-    let tree = Tree::new(&[
+    let tree = Tree::repo(&[
         ("main.tf", variables),
         ("main.tf", &group("for_each = var.pools\nname = \"${each.key}-${var.naming.suffix}\"")),
     ]);
@@ -147,7 +148,7 @@ fn a_declared_type_shapes_the_keys_and_fills_in_defaults() {
 
 #[test]
 fn the_workspace_is_unknown() {
-    let tree = Tree::new(&[("main.tf", &group("name = \"web-${terraform.workspace}\""))]);
+    let tree = Tree::repo(&[("main.tf", &group("name = \"web-${terraform.workspace}\""))]);
     assert_unknown(&tree.run(&["--all"]), "# Unknown: terraform.workspace (use --state)");
 }
 
@@ -164,5 +165,5 @@ fn import_blocks_for_one_environment_come_with_a_warning() {
     let tree = root(&[("app/prod.tfvars", "name = \"prod\"")]);
     let run = tree.run(&["--all", "--imports", "blocks", "--var-file", "app/prod.tfvars"]);
     assert!(run.stdout.contains("+  id = \"prod,Team\""), "{}", run.stdout);
-    assert!(run.says("do not plan another environment"), "{}", run.stderr);
+    assert!(run.mentions("do not plan another environment"), "{}", run.stderr);
 }

@@ -6,6 +6,8 @@ mod process;
 mod root;
 mod tags;
 mod toolchain;
+#[path = "../../support/tree.rs"]
+mod tree;
 mod verdict;
 mod workspace;
 
@@ -13,5 +15,6 @@ pub use plan::Action;
 pub use root::Root;
 use tags::Tags;
 pub use toolchain::Toolchain;
+pub use tree::project_path;
 pub use verdict::{Baseline, Fault};
-pub use workspace::{Workspace, project_path};
+pub use workspace::Workspace;

@@ -1,28 +1,29 @@
 //! A scratch copy of a scenario, and what a user does in it.
 
-use std::path::{Path, PathBuf};
+use std::ops::Deref;
 use std::{fs, thread};
-
-use tempfile::TempDir;
-use walkdir::WalkDir;
 
 use super::account::Account;
 use super::process::{Finished, run};
+use super::tree::{Tree, project_path};
 use super::{Root, Tags, Toolchain};
 
 pub struct Workspace {
-    folder: TempDir,
+    tree: Tree,
     pub account: Account,
 }
 
-pub fn project_path(relative: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+impl Deref for Workspace {
+    type Target = Tree;
+
+    fn deref(&self) -> &Tree {
+        &self.tree
+    }
 }
 
 impl Workspace {
     pub fn empty(toolchain: Toolchain) -> Self {
-        let folder = TempDir::with_prefix("converge-").unwrap();
-        Self { folder, account: Account::new(toolchain) }
+        Self { tree: Tree::new(), account: Account::new(toolchain) }
     }
 
     pub fn new(scenario: &str, toolchain: Toolchain) -> Self {
@@ -40,30 +41,6 @@ impl Workspace {
 
     pub fn overlay(&self, scenario: &str) {
         self.copy_code(&project_path("tests/convergence/scenarios").join(scenario), "");
-    }
-
-    pub fn copy_code(&self, source: &Path, destination: &str) {
-        let entries = WalkDir::new(source).into_iter().filter_entry(|entry| {
-            let name = entry.file_name().to_string_lossy();
-            !name.starts_with(".terraform") && !name.contains(".tfstate")
-        });
-        for file in entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
-            let target = self.path(destination).join(file.path().strip_prefix(source).unwrap());
-            fs::create_dir_all(target.parent().unwrap()).unwrap();
-            fs::copy(file.path(), target).unwrap();
-        }
-    }
-
-    pub fn path(&self, relative: &str) -> PathBuf {
-        self.folder.path().join(relative)
-    }
-
-    pub fn read(&self, file: &str) -> String {
-        fs::read_to_string(self.path(file)).expect(file)
-    }
-
-    pub fn write(&self, file: &str, content: &str) {
-        fs::write(self.path(file), content).expect(file);
     }
 
     pub fn remove(&self, file: &str) {
@@ -120,7 +97,7 @@ impl Workspace {
 impl Drop for Workspace {
     fn drop(&mut self) {
         if thread::panicking() {
-            self.folder.disable_cleanup(true);
+            self.tree.folder.disable_cleanup(true);
             println!("the workspace is kept in {}", self.folder.path().display());
         }
     }

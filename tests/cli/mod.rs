@@ -7,7 +7,7 @@ mod formats;
 mod odd_text;
 mod patches;
 mod readme;
+mod samples;
 mod scale;
-mod support;
 mod suppression;
 mod terminal;

@@ -2,7 +2,7 @@
 
 mod graph;
 mod import_blocks;
+mod samples;
 mod shell;
 mod state;
-mod tree;
 mod variables;

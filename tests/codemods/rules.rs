@@ -1,48 +1,14 @@
 //! Codemods as data: the manual's example, each action, and mistakes in rule files.
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use crate::support::{Run, Tree, project_path};
 use std::fs;
-use tempfile::TempDir;
 
-struct Project(TempDir);
-
-struct Output {
-    status: i32,
-    stdout: String,
-    stderr: String,
+fn with_rule(rule_file: &str) -> Tree {
+    Tree::new().with("rules/own/rule.hcl", rule_file)
 }
 
-impl Project {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn with_rule(rule_file: &str) -> Self {
-        let project = Self::new();
-        project.write("rules/own/rule.hcl", rule_file);
-        project
-    }
-
-    fn write(&self, path: &str, text: &str) {
-        let path = self.0.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    fn run(&self, arguments: &str) -> Output {
-        let mut command = cargo_bin_cmd!("tfsettle");
-        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
-        Output {
-            status: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
-    }
-
-    fn assert_error(&self, arguments: &str, expected: &str) {
-        let Output { status, stderr, .. } = self.run(arguments);
-        assert!(status == 2 && stderr.contains(expected), "expected {expected}, got {stderr}");
-    }
+fn run(project: &Tree, arguments: &str) -> Run {
+    project.run(&arguments.split(' ').collect::<Vec<_>>())
 }
 
 /// A rule file whose `body` starts on line 5.
@@ -54,8 +20,8 @@ const REMOVES_SIZE: &str = "when { argument = \"size\" }\nremove { argument = \"
 
 #[test]
 fn the_example_in_the_manual_works_as_written() {
-    let project = Project::new();
-    let pieces: Vec<&str> = include_str!("../docs/writing-codemods.md").split("```").collect();
+    let project = Tree::new();
+    let pieces: Vec<&str> = include_str!("../../docs/writing-codemods.md").split("```").collect();
     let mut commands = 0;
     for pair in pieces.chunks_exact(2) {
         let (language, code) = pair[1].split_once('\n').unwrap();
@@ -66,7 +32,7 @@ fn the_example_in_the_manual_works_as_written() {
         }
         for step in code.split("$ tfsettle ").skip(1) {
             let (arguments, shown) = step.split_once('\n').unwrap();
-            let Output { status, stdout, stderr } = project.run(arguments);
+            let Run { status, stdout, stderr } = run(&project, arguments);
             assert!(status == 0 && stdout.contains(shown), "{arguments}:\n{stdout}{stderr}");
             commands += 1;
         }
@@ -76,10 +42,12 @@ fn the_example_in_the_manual_works_as_written() {
 
 #[test]
 fn every_condition_and_action_passes_its_cases() {
-    let output = cargo_bin_cmd!("tfsettle").args(["test", "tests/data/rules"]).output().unwrap();
-    let stdout = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success(), "{stdout}{}", String::from_utf8_lossy(&output.stderr));
-    assert_eq!(stdout.lines().count(), fs::read_dir("tests/data/rules").unwrap().count());
+    let stdout =
+        Tree::copy_of("tests/data/rules", "rules").run(&["test", "rules"]).succeeds().stdout;
+    assert_eq!(
+        stdout.lines().count(),
+        fs::read_dir(project_path("tests/data/rules")).unwrap().count()
+    );
 }
 
 #[test]
@@ -107,7 +75,7 @@ fn a_mistake_in_a_rule_is_reported_with_its_line() {
         ("ignore {\nargument = \"a\"\ncomment = \"b\\nc = 1\"\n}", "7: this text must be one line"),
         ("caveat = \"open", "5: "),
     ] {
-        Project::with_rule(&rule(body)).assert_error("test rules", &format!("rule.hcl:{expected}"));
+        run(&with_rule(&rule(body)), "test rules").fails().says(&format!("rule.hcl:{expected}"));
     }
 }
 
@@ -118,7 +86,7 @@ fn the_version_is_checked_before_anything_else() {
         ("new = 1\nversion = 2\n", "rule.hcl:2: this tfsettle reads version 1 of the rule format"),
         ("version = 1\n", "rule.hcl:1: a rule file needs a `rule` block"),
     ] {
-        Project::with_rule(text).assert_error("--codemods rules", expected);
+        run(&with_rule(text), "--codemods rules").fails().says(expected);
     }
 }
 
@@ -132,17 +100,17 @@ fn a_folder_that_cannot_be_loaded_is_an_error() {
         ("rules/own.hcl", "there is no codemod folder in rules"),
         ("rules", "rules is not a folder of codemods"),
     ] {
-        let project = Project::new();
-        project.write(path, &rule(REMOVES_SIZE));
-        project.assert_error("test rules", expected);
+        let project = Tree::new();
+        project.write(path, rule(REMOVES_SIZE));
+        run(&project, "test rules").fails().says(expected);
     }
 }
 
 #[test]
 fn a_folder_may_be_loaded_twice_or_by_its_own_name() {
-    let project = Project::with_rule(&rule(REMOVES_SIZE));
+    let project = with_rule(&rule(REMOVES_SIZE));
     project.write("live/main.tf", "resource \"acme_box\" \"a\" {\n  size = 1\n}\n");
-    let output = project.run("--codemods rules --codemods rules/own live");
+    let output = run(&project, "--codemods rules --codemods rules/own live");
     assert_eq!(output.stdout.matches("-  size = 1\n").count(), 1, "{}", output.stderr);
 }
 
@@ -150,9 +118,9 @@ fn a_folder_may_be_loaded_twice_or_by_its_own_name() {
 fn a_rule_that_only_ignores_is_opt_in_unless_it_says_otherwise() {
     let body = "when { argument = \"size\" }\nignore {\nargument = \"size\"\ncomment = \"Why.\"\n}";
     for (setting, status) in [("", 0), ("opt_in = false\n", 1)] {
-        let project = Project::with_rule(&(rule(body) + setting));
+        let project = with_rule(&(rule(body) + setting));
         project.write("live/main.tf", "resource \"acme_box\" \"a\" {\n  size = 1\n}\n");
-        let output = project.run("--check --codemods rules live");
+        let output = run(&project, "--check --codemods rules live");
         assert_eq!(output.status, status, "{}", output.stderr);
         assert!(output.stderr.contains("own"), "{}", output.stderr);
     }
@@ -168,10 +136,10 @@ fn a_failing_case_says_what_is_wrong() {
         ("one/case.hcl", "finding = []\n", "case.hcl:1: a case file has no `finding`"),
         ("two/main.tf", before, "two has no `before` folder"),
     ] {
-        let project = Project::with_rule(&rule(REMOVES_SIZE));
+        let project = with_rule(&rule(REMOVES_SIZE));
         project.write("rules/own/cases/one/before/main.tf", before);
-        project.write(&format!("rules/own/cases/{path}"), text);
-        let Output { status, stdout, .. } = project.run("test rules");
+        project.write(format!("rules/own/cases/{path}"), text);
+        let Run { status, stdout, .. } = run(&project, "test rules");
         assert!(status == 1 && stdout.starts_with("FAIL own"), "{stdout}");
         assert!(stdout.contains(expected), "{stdout}");
     }

@@ -6,8 +6,8 @@ mod generate;
 mod layout;
 mod limits;
 mod properties;
+mod samples;
 #[cfg(unix)]
 mod shared;
-mod support;
 #[cfg(unix)]
 mod writing;

@@ -1,0 +1,7 @@
+//! Every test that needs no Terraform, in one binary: `cargo test --test suite FILTER`.
+
+mod cli;
+mod codemods;
+mod files;
+mod monorepo;
+mod support;

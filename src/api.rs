@@ -1,8 +1,8 @@
 //! The library's one entry point for other programs.
 
-use crate::settings::Settings;
-use crate::{engine, imports};
-use std::fmt;
+use crate::cli::{self, Settings};
+use crate::outcome::Report;
+use crate::{engine, migrate};
 use std::path::{Path, PathBuf};
 
 /// The choices that [`preview`] takes. The default is that of the command line.
@@ -36,16 +36,10 @@ pub struct Rewrite {
 }
 
 /// Why a run could not start.
-#[derive(Debug)]
+// Held as text, which keeps the type `UnwindSafe` whatever the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Error(String);
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// Computes the rewrites for the Terraform under `paths`. Nothing is written, and no
 /// configuration file is read.
@@ -56,14 +50,10 @@ impl std::error::Error for Error {}
 /// # Ok::<(), tfsettle::Error>(())
 /// ```
 pub fn preview(paths: &[impl AsRef<Path>], options: &Options) -> Result<Preview, Error> {
-    let mut settings = Settings::new(paths.iter().map(|path| path.as_ref().to_owned()).collect())
-        .map_err(Error)?;
-    settings.options.all = options.all;
-    settings.selection.only = options.only.clone();
-    settings.check_names().map_err(Error)?;
-    let report = engine::run(&settings).map_err(Error)?;
+    let paths = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+    let report = run(paths, options).map_err(|error| Error(error.to_string()))?;
     Ok(Preview {
-        commands: imports::script(&report.imports),
+        commands: migrate::script(&report.steps),
         errors: report.errors.iter().map(ToString::to_string).collect(),
         rewrites: report
             .changes
@@ -71,4 +61,12 @@ pub fn preview(paths: &[impl AsRef<Path>], options: &Options) -> Result<Preview,
             .map(|change| Rewrite { path: change.path, content: change.after })
             .collect(),
     })
+}
+
+fn run(paths: Vec<PathBuf>, options: &Options) -> Result<Report, cli::Error> {
+    let mut settings = Settings::new(paths)?;
+    settings.selection.options.all = options.all;
+    settings.selection.only.clone_from(&options.only);
+    settings.selection.check_names()?;
+    Ok(engine::run(settings.request())?)
 }

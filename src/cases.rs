@@ -3,14 +3,16 @@
 //! A case is `NAME/cases/CASE/` with `before/`, an `after/` unless nothing may change, and an
 //! optional `case.hcl`.
 
-use crate::codemods::Options;
-use crate::rules::fields::{self, Fields};
-use crate::settings::Settings;
-use crate::syntax::{File, Span, trivia};
-use crate::{engine, rules};
+use crate::discover::Targets;
+use crate::engine::{self, Mode, Request, RootFile, Selection, Values};
+use crate::kit::{Catalogue, Options, UnknownCodemod};
+use crate::outcome::{Paths, Remedy, Report, Status, Step};
+use crate::rules;
+use crate::syntax::fields::{self, Fields};
+use crate::syntax::{File, Span, SyntaxError, trivia};
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 use walkdir::WalkDir;
 
 type Tree = BTreeMap<PathBuf, Vec<u8>>;
@@ -19,7 +21,33 @@ pub struct Results {
     pub codemod: String,
     pub passed: usize,
     /// Each failed case's name, and what went wrong.
-    pub failures: Vec<(String, String)>,
+    pub failures: Vec<(String, Failure)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{0} has no `before` folder")]
+    NoBefore(PathBuf),
+    #[error(transparent)]
+    Walk(#[from] walkdir::Error),
+    #[error("{0}: {1}")]
+    Unreadable(PathBuf, io::Error),
+    #[error("cannot make a scratch copy: {0}")]
+    Scratch(#[from] io::Error),
+    #[error(transparent)]
+    CaseFile(#[from] rules::Error),
+    #[error(transparent)]
+    UnknownCodemod(#[from] UnknownCodemod),
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
+    #[error("{0}")]
+    Reported(String),
+    #[error("{problem}, in {path}:\n{diff}")]
+    Differs { problem: &'static str, path: PathBuf, diff: String },
+    #[error("the {what} are {found:?}, not {expected:?}")]
+    Unexpected { what: &'static str, found: Vec<String>, expected: Vec<String> },
+    #[error("this comment is lost: {0}")]
+    CommentLost(String),
 }
 
 #[derive(Default)]
@@ -29,19 +57,26 @@ struct Case {
     options: Options,
     /// Other codemods that run too.
     with: Vec<String>,
+    /// Files in `before`, each in or below its root.
+    states: Vec<String>,
     /// `STATUS ADDRESS` of each finding, in source order.
     findings: Option<Vec<String>>,
+    /// A part of the reason of each manual finding.
+    reasons: Option<Vec<String>>,
+    imports: Option<Vec<String>>,
     drops_comments: bool,
 }
 
-/// Runs the cases of each codemod folder in `dir`. `settings` is pointed at a scratch copy of each.
-pub fn run(dir: &Path, settings: &mut Settings) -> Result<Vec<Results>, String> {
-    rules::load(dir, &mut settings.codemods)?;
+/// Runs the cases of each codemod folder in `dir`, on scratch copies.
+pub fn run(dir: &Path, mut codemods: Catalogue) -> Result<Vec<Results>, rules::Error> {
+    rules::load(dir, &mut codemods)?;
+    let mut selection = Selection::new(codemods);
     let mut all = Vec::new();
     for (codemod, folder) in rules::folders(dir)? {
         let mut results = Results { codemod, passed: 0, failures: Vec::new() };
         for (name, case) in rules::subfolders(&folder.join("cases")).unwrap_or_default() {
-            match Case::read(&case).and_then(|it| it.check(&results.codemod, settings)) {
+            let case = Case::read(&case, &selection.codemods);
+            match case.and_then(|it| it.check(&results.codemod, &mut selection)) {
                 Ok(()) => results.passed += 1,
                 Err(failure) => results.failures.push((name, failure)),
             }
@@ -51,26 +86,25 @@ pub fn run(dir: &Path, settings: &mut Settings) -> Result<Vec<Results>, String> 
     Ok(all)
 }
 
-fn read_tree(dir: &Path) -> Result<Tree, String> {
+fn read_tree(dir: &Path) -> Result<Tree, Failure> {
     let mut tree = Tree::new();
     for entry in
         WalkDir::new(dir).into_iter().filter_entry(|entry| entry.file_name() != ".terraform")
     {
-        let path = entry.map_err(|error| error.to_string())?.into_path();
+        let path = entry?.into_path();
         if let Some(relative) = path.strip_prefix(dir).ok().filter(|_| path.is_file()) {
-            tree.insert(
-                relative.to_owned(),
-                fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?,
-            );
+            let content =
+                fs::read(&path).map_err(|error| Failure::Unreadable(path.clone(), error))?;
+            tree.insert(relative.to_owned(), content);
         }
     }
     Ok(tree)
 }
 
 impl Case {
-    fn read(dir: &Path) -> Result<Self, String> {
+    fn read(dir: &Path, codemods: &Catalogue) -> Result<Self, Failure> {
         if !dir.join("before").is_dir() {
-            return Err(format!("{} has no `before` folder", dir.display()));
+            return Err(Failure::NoBefore(dir.to_owned()));
         }
         let before = read_tree(&dir.join("before"))?;
         let after = if dir.join("after").exists() {
@@ -78,72 +112,120 @@ impl Case {
         } else {
             before.clone()
         };
-        let mut case = Self { before, after, ..Self::default() };
         let path = dir.join("case.hcl");
         let file = if path.exists() { File::read(&path) } else { File::new(&path, String::new()) };
-        let fields = Fields::of_file(&file, "a case file")?;
-        fields
-            .allow_only(&["all", "keep_inline_tags", "with", "findings", "drops_comments"], &[])?;
-        let flag = |name: &str| fields.get(name).map_or(Ok(false), fields::flag);
-        case.options = Options { all: flag("all")?, keep_inline_tags: flag("keep_inline_tags")? };
-        case.drops_comments = flag("drops_comments")?;
-        case.with = fields.get("with").map(fields::lines).transpose()?.unwrap_or_default();
-        case.findings = fields.get("findings").map(fields::lines).transpose()?;
-        Ok(case)
+        let settings =
+            Self::settings(&file, codemods).map_err(|error| rules::Error::mistake(&file, error))?;
+        Ok(Self { before, after, ..settings })
     }
 
-    fn check(&self, codemod: &str, settings: &mut Settings) -> Result<(), String> {
-        settings.options = self.options;
-        settings.selection.only = self.with.iter().cloned().chain([codemod.to_owned()]).collect();
-        settings.check_names()?;
-        let (result, findings) = rewrite(&self.before, settings)?;
+    fn settings(file: &File, codemods: &Catalogue) -> Result<Self, SyntaxError> {
+        let fields = Fields::of_file(file, "a case file")?;
+        let mut known = vec!["all"];
+        known.extend(codemods.iter().flat_map(|codemod| codemod.options));
+        known.extend(["with", "findings", "drops_comments", "reasons", "imports", "states"]);
+        fields.allow_only(&known, &[])?;
+        let mut options = Options::default();
+        options.all = fields.flag("all")? == Some(true);
+        for codemod in codemods.iter() {
+            for option in codemod.options {
+                options.set(&codemod.name, option, fields.flag(option)? == Some(true));
+            }
+        }
+        let lines = |name: &str| fields.get(name).map(fields::lines).transpose();
+        Ok(Self {
+            options,
+            with: lines("with")?.unwrap_or_default(),
+            states: lines("states")?.unwrap_or_default(),
+            findings: lines("findings")?,
+            reasons: lines("reasons")?,
+            imports: lines("imports")?,
+            drops_comments: fields.flag("drops_comments")? == Some(true),
+            ..Self::default()
+        })
+    }
+
+    fn check(&self, codemod: &str, selection: &mut Selection) -> Result<(), Failure> {
+        selection.options = self.options.clone();
+        selection.only = self.with.iter().cloned().chain([codemod.to_owned()]).collect();
+        selection.check_names()?;
+        let rewrite = |tree: &Tree| self.rewrite(tree, selection);
+        let (result, report) = rewrite(&self.before)?;
         compare(&self.after, &result, "the result differs from what is expected")?;
-        if let Some(expected) = self.findings.as_ref().filter(|expected| **expected != findings) {
-            return Err(format!("the findings are {findings:?}, not {expected:?}"));
-        }
-        compare(&result, &rewrite(&result, settings)?.0, "a second run changes the result")?;
+        self.check_report(&report)?;
+        compare(&result, &rewrite(&result)?.0, "a second run changes the result")?;
         let kept = comments(&result);
-        if let Some(lost) = comments(&self.before)
-            .into_iter()
-            .find(|comment| !self.drops_comments && !kept.contains(comment))
-        {
-            return Err(format!("this comment is lost: {lost}"));
+        let is_lost = |comment: &String| !self.drops_comments && !kept.contains(comment);
+        if let Some(lost) = comments(&self.before).into_iter().find(is_lost) {
+            return Err(Failure::CommentLost(lost));
         }
-        compare(
-            &with_crlf(&result),
-            &rewrite(&with_crlf(&self.before), settings)?.0,
-            "the result differs with CRLF line ends",
-        )
+        let from_crlf = rewrite(&with_crlf(&self.before))?.0;
+        compare(&with_crlf(&result), &from_crlf, "the result differs with CRLF line ends")
     }
-}
 
-/// The tree after a `--write`, and the findings.
-fn rewrite(tree: &Tree, settings: &mut Settings) -> Result<(Tree, Vec<String>), String> {
-    let copy = || -> std::io::Result<_> {
+    fn check_report(&self, report: &Report) -> Result<(), Failure> {
+        let findings =
+            report.findings.iter().map(|it| format!("{} {}", it.status.name(), it.address));
+        expect("findings", &self.findings, findings.collect(), |found, wanted| found == wanted)?;
+        let reasons = report.findings.iter().filter_map(|it| match &it.remedy {
+            Remedy::Blocked { reason } if it.status == Status::Manual => Some(reason.clone()),
+            _ => None,
+        });
+        expect("reasons", &self.reasons, reasons.collect(), |found, part| found.contains(part))?;
+        let imports = report.steps.iter().map(describe).collect();
+        expect("imports", &self.imports, imports, |found, wanted| found == wanted)
+    }
+
+    /// The tree after a `--write`, and the report.
+    fn rewrite(&self, tree: &Tree, selection: &Selection) -> Result<(Tree, Report), Failure> {
         let scratch = tempfile::tempdir()?;
+        let dir = scratch.path().canonicalize()?;
         for (path, content) in tree {
-            fs::create_dir_all(scratch.path().join(path.parent().unwrap_or(path)))?;
-            fs::write(scratch.path().join(path), content)?;
+            fs::create_dir_all(dir.join(path.parent().unwrap_or(path)))?;
+            fs::write(dir.join(path), content)?;
         }
-        Ok((scratch.path().canonicalize()?, scratch))
-    };
-    let (dir, _scratch) = copy().map_err(|error| format!("cannot make a scratch copy: {error}"))?;
-    (settings.paths, settings.cwd) = (vec![dir.clone()], dir);
-    let report = engine::run(settings)?;
-    if let Some(error) = report.errors.first() {
-        return Err(error.to_string());
+        let states = self.states.iter().map(|name| RootFile { root: None, file: dir.join(name) });
+        let mut report = engine::run(Request {
+            values: &Values { states: states.collect(), ..Values::default() },
+            targets: &Targets::new(vec![dir.clone()]),
+            paths: &Paths::new(dir),
+            changed: None,
+            selection,
+            mode: &Mode::default(),
+        })?;
+        if let Some(error) = report.errors.first() {
+            return Err(Failure::Reported(error.to_string()));
+        }
+        let mut result = tree.clone();
+        result.extend(report.changes.drain(..).map(|change| (change.shown.into(), change.after)));
+        Ok((result, report))
     }
-    let mut result = tree.clone();
-    result.extend(
-        report.changes.into_iter().map(|change| (PathBuf::from(change.shown), change.after)),
-    );
-    Ok((
-        result,
-        report.findings.iter().map(|it| format!("{} {}", it.status.name(), it.address)).collect(),
-    ))
 }
 
-fn compare(expected: &Tree, actual: &Tree, problem: &str) -> Result<(), String> {
+/// `ADDRESS ID`, after `ROOT: ` unless that is the case's own folder, and `# ` if it is incomplete.
+fn describe(step: &Step) -> String {
+    let mark = if step.missing.is_some() { "# " } else { "" };
+    let root = if step.root == "." { String::new() } else { format!("{}: ", step.root) };
+    format!("{mark}{root}{} {}", step.address, step.operand).trim_end().to_owned()
+}
+
+fn expect(
+    what: &'static str,
+    expected: &Option<Vec<String>>,
+    found: Vec<String>,
+    fits: fn(&str, &str) -> bool,
+) -> Result<(), Failure> {
+    match expected {
+        Some(lines)
+            if lines.len() != found.len() || !found.iter().zip(lines).all(|(a, b)| fits(a, b)) =>
+        {
+            Err(Failure::Unexpected { what, found, expected: lines.clone() })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn compare(expected: &Tree, actual: &Tree, problem: &'static str) -> Result<(), Failure> {
     let Some(path) =
         expected.keys().chain(actual.keys()).find(|path| expected.get(*path) != actual.get(*path))
     else {
@@ -157,7 +239,7 @@ fn compare(expected: &Tree, actual: &Tree, problem: &str) -> Result<(), String> 
         .unified_diff()
         .header("expected", "actual")
         .to_string();
-    Err(format!("{problem}, in {}:\n{diff}", path.display()))
+    Err(Failure::Differs { problem, path: path.clone(), diff })
 }
 
 fn comments(tree: &Tree) -> Vec<String> {

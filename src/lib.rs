@@ -5,17 +5,16 @@
 
 mod api;
 mod cases;
-mod changed;
 mod cli;
 mod codemods;
-mod config;
 mod discover;
 mod edit;
 mod engine;
-mod imports;
+mod kit;
+mod migrate;
+mod outcome;
 mod report;
 mod rules;
-mod settings;
 mod syntax;
 mod terraform;
 mod write;

@@ -1,7 +1,8 @@
 //! The flags and their help.
 
-use crate::imports::{ImportStyle, Tool};
-use crate::settings::RootFile;
+use crate::engine::RootFile;
+use crate::migrate::ImportStyle;
+use crate::outcome::Tool;
 use clap::{Args, Parser, Subcommand};
 use std::path::{Path, PathBuf};
 

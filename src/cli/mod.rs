@@ -2,12 +2,20 @@
 
 mod args;
 mod catalogue;
+mod config;
+mod error;
+mod git;
 mod output;
 mod resolve;
+mod settings;
 mod streams;
 
-use crate::report::{Report, terminal};
-use crate::{engine, imports};
+pub use error::Error;
+pub use settings::Settings;
+
+use crate::engine;
+use crate::outcome::Report;
+use crate::report::terminal;
 use args::{Cli, Command};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::ffi::OsString;
@@ -24,8 +32,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         .try_get_matches_from(arguments)
         .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     ExitCode::from(match parsed {
-        Ok((cli, matches)) => dispatch(&cli, &matches).unwrap_or_else(|message| {
-            streams::tell(|out, screen| terminal::failure(out, &message, screen));
+        Ok((cli, matches)) => dispatch(&cli, &matches).unwrap_or_else(|error| {
+            streams::tell(|out, screen| terminal::failure(out, &error.to_string(), screen));
             ERROR
         }),
         Err(usage) => {
@@ -35,19 +43,19 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     })
 }
 
-fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, String> {
+fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, Error> {
     let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
     match &cli.command {
         None => {
             let mut settings = resolve::run(&cli.run, matches)?;
-            settings.shows_progress = io::stderr().is_terminal();
-            let report = engine::run(&settings)?;
-            output::run(&report, &settings, &cli.run)?;
+            settings.mode.shows_progress = io::stderr().is_terminal();
+            let report = engine::run(settings.request())?;
+            output::run(&report, &settings.paths, &cli.run)?;
             Ok(status(&report, cli.run.check))
         }
         Some(Command::Imports(arguments)) => {
             let settings = resolve::imports(arguments, matches)?;
-            let report = imports::existing::run(&settings, &arguments.plan)?;
+            let report = engine::imports::run(settings.request(), &arguments.plan)?;
             output::imports(&report)?;
             Ok(status(&report, false))
         }

@@ -1,21 +1,23 @@
 //! Which part of a report goes to which stream, in each format.
 
+use super::Error;
 use super::args::{Format, RunArgs};
 use super::streams::{self, Out};
-use crate::imports;
-use crate::report::{Report, github, json, markdown, patch, sarif, terminal, wording};
-use crate::settings::Settings;
+use crate::migrate;
+use crate::outcome::Paths;
+use crate::outcome::Report;
+use crate::report::{github, json, markdown, patch, sarif, terminal, wording};
 use std::io::{self, Write};
 
-pub fn run(report: &Report, settings: &Settings, arguments: &RunArgs) -> Result<(), String> {
+pub fn run(report: &Report, paths: &Paths, arguments: &RunArgs) -> Result<(), Error> {
     let format = arguments.format;
     let is_read = streams::print(|out| match format {
         Format::Text => patch_and_commands(out, report),
         Format::Diff => patch(out, report),
         Format::Json => json::write(out, report),
-        Format::Sarif => sarif::write(out, report, settings),
-        Format::Github => github::write(out, report, settings),
-        Format::Markdown => markdown::write(out, report, settings),
+        Format::Sarif => sarif::write(out, report, paths),
+        Format::Github => github::write(out, report, paths),
+        Format::Markdown => markdown::write(out, report),
     })?;
     streams::tell(|out, screen| match format {
         _ if !is_read => terminal::problems(out, report, screen),
@@ -23,7 +25,7 @@ pub fn run(report: &Report, settings: &Settings, arguments: &RunArgs) -> Result<
             if streams::is_stdout_watched() && !report.changes.is_empty() {
                 writeln!(out)?;
             }
-            terminal::write(out, report, settings, screen, arguments.verbose)?;
+            terminal::write(out, report, screen, arguments.verbose)?;
             if format == Format::Diff {
                 point_to_commands(out, report, screen)?;
             }
@@ -34,7 +36,7 @@ pub fn run(report: &Report, settings: &Settings, arguments: &RunArgs) -> Result<
             if format != Format::Github {
                 terminal::problems(out, report, screen)?;
             }
-            terminal::conclude(out, &wording::verdict(report, settings), screen)?;
+            terminal::conclude(out, &wording::verdict(report), screen)?;
             if report.is_written && matches!(format, Format::Sarif | Format::Github) {
                 point_to_commands(out, report, screen)?;
             }
@@ -44,7 +46,7 @@ pub fn run(report: &Report, settings: &Settings, arguments: &RunArgs) -> Result<
     Ok(())
 }
 
-pub fn imports(report: &Report) -> Result<(), String> {
+pub fn imports(report: &Report) -> Result<(), Error> {
     streams::print(|out| patch_and_commands(out, report))?;
     streams::tell(|out, screen| {
         terminal::problems(out, report, screen)?;
@@ -54,7 +56,7 @@ pub fn imports(report: &Report) -> Result<(), String> {
 }
 
 fn point_to_commands(out: &mut Out, report: &Report, screen: terminal::Screen) -> io::Result<()> {
-    if imports::script(&report.imports).is_empty() {
+    if migrate::script(&report.steps).is_empty() {
         return Ok(());
     }
     let advice = "This format leaves out the import commands; `tfsettle imports` prints them once the files are rewritten.";
@@ -73,7 +75,7 @@ fn patch_and_commands(out: &mut Out, report: &Report) -> io::Result<()> {
     if !report.is_written {
         patch(out, report)?;
     }
-    let script = imports::script(&report.imports);
+    let script = migrate::script(&report.steps);
     if streams::is_stdout_watched() {
         terminal::diff::script(out, &script, streams::stdout_screen())
     } else {

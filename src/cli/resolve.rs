@@ -1,43 +1,39 @@
 //! How the flags and the configuration file become `Settings`. Flags win.
 
 use super::args::{ConfigArgs, ImportsArgs, RunArgs, ValueArgs};
-use crate::changed::Changed;
-use crate::config::{self, globs};
+use super::config::{self, globs};
+use super::{Error, Settings, git};
 use crate::rules;
-use crate::settings::{Selection, Settings};
 use crate::terraform::VariableFlag;
 use clap::ArgMatches;
-use globset::Glob;
+use globset::{Glob, GlobSet};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub fn run(arguments: &RunArgs, matches: &ArgMatches) -> Result<Settings, String> {
+pub fn run(arguments: &RunArgs, matches: &ArgMatches) -> Result<Settings, Error> {
     let mut settings = configured(&arguments.config, &arguments.paths, &arguments.exclude)?;
     add_values(&mut settings, &arguments.values, matches)?;
-    settings.selection = Selection {
-        only: arguments.only.clone(),
-        skip: arguments.skip.clone(),
-        enable: arguments.enable.clone(),
-    };
-    settings.check_names()?;
-    settings.options.all = arguments.all;
+    let selection = &mut settings.selection;
+    selection.only.clone_from(&arguments.only);
+    selection.skip.clone_from(&arguments.skip);
+    selection.enable.clone_from(&arguments.enable);
+    selection.check_names()?;
+    selection.options.all = arguments.all;
     if let Some(keeps) = arguments.keep_inline_tags {
-        settings.options.keep_inline_tags = keeps;
-        settings.path_rules.iter_mut().for_each(|rule| rule.keep_inline_tags = None);
+        selection.options.set("asg-tags", "keep_inline_tags", keeps);
     }
-    settings.writes = arguments.write;
-    settings.uses_prefilter = !arguments.no_prefilter;
+    settings.mode.writes = arguments.write;
+    settings.targets.uses_prefilter = !arguments.no_prefilter;
     if let Some(reference) = &arguments.changed_since {
-        let changed = Changed::since(reference, &settings.paths);
-        settings.changed = Some(changed.map_err(|error| format!("--changed-since: {error}"))?);
+        settings.changed = Some(git::changed_since(reference, &settings.targets.paths)?);
     }
     Ok(settings)
 }
 
-pub fn imports(arguments: &ImportsArgs, matches: &ArgMatches) -> Result<Settings, String> {
+pub fn imports(arguments: &ImportsArgs, matches: &ArgMatches) -> Result<Settings, Error> {
     let mut settings = configured(&arguments.config, &arguments.paths, &arguments.exclude)?;
     add_values(&mut settings, &arguments.values, matches)?;
-    settings.writes = arguments.write;
+    settings.mode.writes = arguments.write;
     Ok(settings)
 }
 
@@ -45,28 +41,31 @@ pub fn configured(
     arguments: &ConfigArgs,
     paths: &[PathBuf],
     patterns: &[String],
-) -> Result<Settings, String> {
+) -> Result<Settings, Error> {
     let mut settings = Settings::new(paths.to_vec())?;
     // The file may name these codemods, so they come first.
-    arguments.codemods.iter().try_for_each(|dir| rules::load(dir, &mut settings.codemods))?;
+    arguments
+        .codemods
+        .iter()
+        .try_for_each(|dir| rules::load(dir, &mut settings.selection.codemods))?;
     let file = match &arguments.config {
         Some(file) => Some(file.clone()),
         None if arguments.no_config => None,
-        None => config::find(&settings)?,
+        None => config::find(&settings.targets.paths)?,
     };
     let mut excludes = file.map_or(Ok(Vec::new()), |file| config::load(&file, &mut settings))?;
     for pattern in patterns {
-        excludes.extend(excluded(pattern, &settings).map_err(|it| format!("--exclude: {it}"))?);
+        excludes.extend(excluded(pattern, &settings)?);
     }
-    settings.excludes = globs::set(excludes)?;
+    settings.targets.excludes = GlobSet::new(excludes).map_err(Error::Patterns)?;
     Ok(settings)
 }
 
 /// A pattern starts at the current directory, and at each folder to be searched.
-fn excluded(pattern: &str, settings: &Settings) -> Result<Vec<Glob>, String> {
+fn excluded(pattern: &str, settings: &Settings) -> Result<Vec<Glob>, globs::Error> {
     let mut bases: BTreeSet<PathBuf> =
-        settings.paths.iter().filter_map(|path| config::folder_of(path)).collect();
-    bases.insert(settings.cwd.clone());
+        settings.targets.paths.iter().filter_map(|path| config::folder_of(path)).collect();
+    bases.insert(settings.paths.cwd.clone());
     if pattern.starts_with('/') {
         bases.insert(Path::new("/").to_owned());
     }
@@ -77,22 +76,20 @@ fn add_values(
     settings: &mut Settings,
     values: &ValueArgs,
     matches: &ArgMatches,
-) -> Result<(), String> {
+) -> Result<(), Error> {
     // As in Terraform, the later of any two flags wins, whichever kind they are.
     let positions = |name: &str| matches.indices_of(name).into_iter().flatten();
     let assignments = (values.var.iter())
         .map(|(name, text)| VariableFlag::Value { name: name.clone(), text: text.clone() });
     let mut flags: Vec<(usize, VariableFlag)> = positions("var").zip(assignments).collect();
     for (position, path) in positions("var_file").zip(&values.var_file) {
-        let real = path
-            .canonicalize()
-            .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+        let real = path.canonicalize().map_err(|error| Error::Unreadable(path.clone(), error))?;
         flags.push((position, VariableFlag::File(real)));
     }
     flags.sort_by_key(|(position, _)| *position);
-    settings.variables = flags.into_iter().map(|(_, flag)| flag).collect();
-    settings.states = values.state.clone();
-    settings.import_style = values.imports.unwrap_or(settings.import_style);
-    settings.tool = values.tool;
+    settings.values.variables = flags.into_iter().map(|(_, flag)| flag).collect();
+    settings.values.states = values.state.clone();
+    settings.mode.import_style = values.imports.unwrap_or(settings.mode.import_style);
+    settings.mode.tool = values.tool;
     Ok(())
 }

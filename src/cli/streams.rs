@@ -1,5 +1,6 @@
 //! Standard output and standard error, and what each can show.
 
+use super::Error;
 use crate::report::terminal::Screen;
 use anstream::stream::{AsLockedWrite, RawStream};
 use anstream::{AutoStream, ColorChoice};
@@ -21,12 +22,12 @@ pub fn is_stdout_watched() -> bool {
 }
 
 /// Writes to stdout, and says whether anyone was still reading.
-pub fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<bool, String> {
+pub fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<bool, Error> {
     let mut out = open(io::stdout(), stdout_screen());
     match write(&mut out).and_then(|()| out.flush()) {
         Ok(()) => Ok(true),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        Err(error) => Err(format!("cannot write the output: {error}")),
+        Err(error) => Err(Error::Output(error)),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::walk::Found;
 use super::{Prefilter, Scan};
-use crate::report::{Location, Message};
-use crate::settings::Settings;
+use crate::outcome::Paths;
+use crate::outcome::{Location, Message};
 use crate::terraform::source::{Source, local_sources};
 use crate::terraform::{Arenas, CallGraph, Session, Workspace, terragrunt};
 use foldhash::HashSet;
@@ -50,7 +50,7 @@ pub fn callees_outside<'f>(
     unchecked
 }
 
-pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph {
+pub fn build(files: &[Found], scan: &mut Scan, display: &Paths) -> CallGraph {
     let (units, modules): (Vec<&Found>, Vec<&Found>) =
         files.iter().partition(|file| file.is_unit());
     let calls: HashSet<(&Path, &str)> = modules
@@ -81,7 +81,7 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
     let doubtful: Vec<&PathBuf> =
         doubtful.union(&cyclic).filter(|dir| scan.modules.contains_key(*dir)).collect();
     scan.warnings.par_extend(
-        doubtful.par_iter().flat_map(|dir| broken_calls(&workspace, dir, &graph, settings)),
+        doubtful.par_iter().flat_map(|dir| broken_calls(&workspace, dir, &graph, display)),
     );
 
     let module_of =
@@ -91,7 +91,7 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
         .filter_map(|file| Some((file.path.parent()?, module_of(file.path.parent()?)?)))
         .collect();
     for (unit, module) in units {
-        // A parent file only lends its settings to the units below it.
+        // A parent file only lends its display to the units below it.
         let is_parent = || {
             scan.units.range(unit.to_owned()..).nth(1).is_some_and(|next| next.starts_with(unit))
         };
@@ -100,10 +100,10 @@ pub fn build(files: &[Found], scan: &mut Scan, settings: &Settings) -> CallGraph
                 graph.units.entry(module).or_default().insert(unit.to_owned());
             }
             Err(_) if scan.units.contains(unit) && !is_parent() => {
-                let file = settings.shown(&unit.join(terragrunt::FILE_NAME));
+                let file = display.shown(&unit.join(terragrunt::FILE_NAME));
                 scan.warnings.push(Message::new(format!(
                     "{file}: the module source {} does not exist",
-                    settings.shown(&module)
+                    display.shown(&module)
                 )));
             }
             _ => {}
@@ -145,7 +145,7 @@ fn broken_calls(
     workspace: &Workspace,
     dir: &Path,
     graph: &CallGraph,
-    settings: &Settings,
+    display: &Paths,
 ) -> Vec<Message> {
     let above = graph.with_callers(dir);
     let arenas = Arenas::default();
@@ -163,7 +163,7 @@ fn broken_calls(
             Some(_) => return None,
         };
         let argument = call.attribute("source")?;
-        Some(Message::at(Location::new(settings, argument.file, argument.span), text))
+        Some(Message::at(Location::new(display, argument.file, argument.span), text))
     });
     warnings.collect()
 }

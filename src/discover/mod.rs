@@ -1,18 +1,60 @@
 //! Finds the modules under the given paths, the ones worth parsing, and who calls them.
 
+mod changed;
 mod graph;
 mod prefilter;
 mod walk;
 
-use crate::report::Message;
-use crate::settings::Settings;
+use crate::outcome::Message;
+use crate::outcome::Paths;
 use crate::terraform::{CallGraph, source, terragrunt};
+pub use changed::Changed;
 use foldhash::{HashMap, HashMapExt, HashSet};
+use globset::GlobSet;
 pub use prefilter::Prefilter;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
+use std::io;
 use std::path::{Path, PathBuf};
+use walk::Found;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0} does not exist")]
+    Missing(PathBuf),
+    #[error("cannot read {0}: {1}")]
+    Unreadable(PathBuf, io::Error),
+    #[error("{0} is not a Terraform file (.tf or .tofu)")]
+    NotTerraform(PathBuf),
+    #[error("there is no Terraform in {0}: no .tf or .tofu file that git does not ignore")]
+    Empty(String),
+}
+
+/// What a run is pointed at.
+pub struct Targets {
+    /// As given.
+    pub paths: Vec<PathBuf>,
+    /// Matched against absolute paths.
+    pub excludes: GlobSet,
+    pub uses_prefilter: bool,
+}
+
+impl Targets {
+    pub fn new(paths: Vec<PathBuf>) -> Self {
+        let paths = if paths.is_empty() { vec![PathBuf::from(".")] } else { paths };
+        Self { paths, excludes: GlobSet::empty(), uses_prefilter: true }
+    }
+
+    pub fn is_excluded(&self, path: &Path) -> bool {
+        !self.excludes.is_empty() && path.ancestors().any(|part| self.excludes.is_match(part))
+    }
+
+    /// Whether all of `dir` is under the paths.
+    pub fn contain(&self, dir: &Path) -> bool {
+        self.paths.iter().any(|path| path.canonicalize().is_ok_and(|path| dir.starts_with(path)))
+    }
+}
 
 #[derive(Default)]
 pub struct ScannedModule {
@@ -44,51 +86,67 @@ impl Scan {
     pub fn covers(&self, dir: &Path) -> bool {
         self.modules.contains_key(dir) || self.units.contains(dir)
     }
+
+    fn add_modules(&mut self, files: &[&Found], is_named: impl Fn(&Found) -> bool) {
+        let mut modules: HashMap<&OsStr, ScannedModule> = HashMap::new();
+        for file in files {
+            let dir = file.path.parent().unwrap_or(&file.path);
+            if file.is_unit() {
+                self.units.insert(dir.to_owned());
+                continue;
+            }
+            let module = modules.entry(dir.as_os_str()).or_default();
+            module.editable.insert(file.path.clone().into_os_string());
+            // A named file is analysed with siblings that the walk never searched.
+            let must_parse = file.is_suspect || is_named(file);
+            module.is_candidate |= file.has_trigger || must_parse;
+            module.must_parse.extend(must_parse.then(|| file.path.clone()));
+        }
+        self.modules = modules.into_iter().map(|(dir, module)| (dir.into(), module)).collect();
+    }
+
+    fn add_shared_files(&mut self, files: &[Found]) {
+        for file in files {
+            if let Some(target) = &file.link_target {
+                self.shared_files.entry(target.clone()).or_default().insert(file.path.clone());
+            }
+        }
+        for file in files.iter().filter(|file| file.link_target.is_none()) {
+            if let Some(names) = self.shared_files.get_mut(&file.path) {
+                names.insert(file.path.clone());
+            }
+        }
+    }
 }
 
-pub fn scan(settings: &Settings, prefilter: &Prefilter<'_>) -> Result<(Scan, CallGraph), String> {
+pub fn scan(
+    targets: &Targets,
+    prefilter: &Prefilter<'_>,
+    display: &Paths,
+) -> Result<(Scan, CallGraph), Error> {
     let paths: Vec<PathBuf> =
-        settings.paths.iter().map(|path| resolve(path)).collect::<Result<_, _>>()?;
-    let mut scan = Scan::default();
+        targets.paths.iter().map(|path| resolve(path)).collect::<Result<_, _>>()?;
     let (mut files, errors) = walk::walk(&paths, &[], Some(prefilter));
-    scan.errors.extend(errors.into_iter().map(Message::new));
-    if files.is_empty() && scan.errors.is_empty() {
-        let shown: Vec<String> =
-            settings.paths.iter().map(|path| path.display().to_string()).collect();
-        return Err(format!(
-            "there is no Terraform in {}: no .tf or .tofu file that git does not ignore",
-            shown.join(", ")
-        ));
+    if files.is_empty() && errors.is_empty() {
+        let given: Vec<String> = targets.paths.iter().map(|it| it.display().to_string()).collect();
+        return Err(Error::Empty(given.join(", ")));
     }
-    // Comparing paths is slow, so files are grouped by the plain text of their folder.
+    let mut scan =
+        Scan { errors: errors.into_iter().map(Message::new).collect(), ..Scan::default() };
+    // Comparing paths is slow, so they are compared as plain text.
     let named: HashSet<&OsStr> = paths.iter().map(|path| path.as_os_str()).collect();
-    let mut modules: HashMap<&OsStr, ScannedModule> = HashMap::new();
-    for file in files.iter().filter(|file| !is_excluded(settings, &file.path)) {
-        let dir = file.path.parent().unwrap_or(&file.path);
-        if file.is_unit() {
-            scan.units.insert(dir.to_owned());
-            continue;
-        }
-        let is_named = named.contains(file.path.as_os_str());
-        let module = modules.entry(dir.as_os_str()).or_default();
-        module.editable.insert(file.path.clone().into_os_string());
-        // A named file is analysed with siblings that the walk never searched.
-        module.is_candidate |=
-            file.has_trigger || file.is_suspect || is_named || !settings.uses_prefilter;
-        if file.is_suspect || is_named {
-            module.must_parse.insert(file.path.clone());
-        }
-    }
-    scan.modules = modules.into_iter().map(|(dir, module)| (dir.into(), module)).collect();
+    let is_named = |file: &Found| named.contains(file.path.as_os_str());
+    let wanted: Vec<&Found> = files.iter().filter(|it| !targets.is_excluded(&it.path)).collect();
+    scan.add_modules(&wanted, is_named);
     scan.modules.par_iter_mut().for_each(|(dir, module)| {
-        module.is_candidate = module.is_candidate || prefilter.passes_an_override_in(dir);
+        module.is_candidate =
+            module.is_candidate || !targets.uses_prefilter || prefilter.passes_an_override_in(dir);
     });
-    let is_in_folder = |file: &&walk::Found| {
-        !named.contains(file.path.as_os_str()) && !is_excluded(settings, &file.path)
-    };
-    let unchecked = graph::callees_outside(files.iter().filter(is_in_folder), &paths, prefilter);
+
+    let in_folders = wanted.into_iter().filter(|file| !is_named(file));
+    let unchecked = graph::callees_outside(in_folders, &paths, prefilter);
     if !unchecked.is_empty() {
-        let shown: Vec<String> = unchecked.iter().map(|dir| settings.shown(dir)).collect();
+        let shown: Vec<String> = unchecked.iter().map(|dir| display.shown(dir)).collect();
         let text = format!(
             "called from here but outside the given paths, so not checked: {}",
             shown.join(", ")
@@ -96,38 +154,29 @@ pub fn scan(settings: &Settings, prefilter: &Prefilter<'_>) -> Result<(Scan, Cal
         scan.warnings.push(Message::new(text));
     }
     if scan.modules.values().any(|module| module.is_candidate) {
-        let folders: Vec<PathBuf> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
-        let mut around: Vec<PathBuf> =
-            paths.iter().filter_map(|path| surroundings(path, &settings.cwd)).collect();
-        around.retain(|dir| !folders.contains(dir));
-        around.sort();
-        around.dedup();
-        files.extend(walk::walk(&around, &folders, None).0);
+        files.extend(possible_callers(&paths, &display.cwd));
     }
-    for file in &files {
-        if let Some(target) = &file.link_target {
-            let names = scan.shared_files.entry(target.clone()).or_default();
-            names.insert(file.path.clone());
-        }
-    }
-    for file in files.iter().filter(|file| file.link_target.is_none()) {
-        if let Some(names) = scan.shared_files.get_mut(&file.path) {
-            names.insert(file.path.clone());
-        }
-    }
-    let graph = graph::build(&files, &mut scan, settings);
+    scan.add_shared_files(&files);
+    let graph = graph::build(&files, &mut scan, display);
     Ok((scan, graph))
 }
 
-pub fn is_excluded(settings: &Settings, path: &Path) -> bool {
-    !settings.excludes.is_empty() && path.ancestors().any(|part| settings.excludes.is_match(part))
+/// The files around `paths`.
+fn possible_callers(paths: &[PathBuf], cwd: &Path) -> Vec<Found> {
+    let folders: Vec<PathBuf> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
+    let mut around: Vec<PathBuf> =
+        paths.iter().filter_map(|path| surroundings(path, cwd)).collect();
+    around.retain(|dir| !folders.contains(dir));
+    around.sort();
+    around.dedup();
+    walk::walk(&around, &folders, None).0
 }
 
 /// An absolute path whose folder is free of links. A linked file belongs to the folder it is in.
-fn resolve(path: &Path) -> Result<PathBuf, String> {
-    let describe = |error: std::io::Error| match error.kind() {
-        std::io::ErrorKind::NotFound => format!("{} does not exist", path.display()),
-        _ => format!("cannot read {}: {error}", path.display()),
+fn resolve(path: &Path) -> Result<PathBuf, Error> {
+    let describe = |error: io::Error| match error.kind() {
+        io::ErrorKind::NotFound => Error::Missing(path.to_owned()),
+        _ => Error::Unreadable(path.to_owned(), error),
     };
     let real = path.canonicalize().map_err(describe)?;
     if real.is_dir() {
@@ -137,7 +186,7 @@ fn resolve(path: &Path) -> Result<PathBuf, String> {
     if !real.is_file()
         || !(source::is_configuration(&name.to_string_lossy()) || name == terragrunt::FILE_NAME)
     {
-        return Err(format!("{} is not a Terraform file (.tf or .tofu)", path.display()));
+        return Err(Error::NotTerraform(path.to_owned()));
     }
     let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
     Ok(dir.canonicalize().map_err(describe)?.join(name))

@@ -1,6 +1,6 @@
 //! Searches for words, so that only the modules where a codemod could fire are parsed.
 
-use crate::codemods::{Codemod, suppression};
+use crate::kit::{Codemod, suppression};
 use crate::syntax::File;
 use crate::terraform::source;
 use aho_corasick::AhoCorasick;

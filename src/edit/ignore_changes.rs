@@ -8,6 +8,10 @@ use crate::syntax::{Block, Expr, Item, Span, trivia};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
+#[derive(Debug, thiserror::Error)]
+#[error("`ignore_changes` is not a plain list, so it cannot be extended")]
+pub struct NotAList;
+
 impl<'a> Editor<'a> {
     /// Adds `names` to the resource's `ignore_changes`, under a one-line comment that says why.
     pub fn ignore_changes(
@@ -15,7 +19,7 @@ impl<'a> Editor<'a> {
         resource: Block<'a>,
         names: &[&str],
         why: &str,
-    ) -> Result<(), String> {
+    ) -> Result<(), NotAList> {
         let new_attribute = format!("# {why}\nignore_changes = [{}]", names.join(", "));
         let Some(lifecycle) = resource.block("lifecycle") else {
             self.add_block(resource, &format!("lifecycle {{\n{new_attribute}\n}}"));
@@ -30,7 +34,7 @@ impl<'a> Editor<'a> {
         };
         let list = attribute.value();
         let ExprKind::Tuple(entries) = &list.node.kind else {
-            return Err("`ignore_changes` is not a plain list, so it cannot be extended".to_owned());
+            return Err(NotAList);
         };
         let (file, text) = (list.file, &list.file.text);
         let close = list.span.end - 1;

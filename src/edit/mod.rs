@@ -10,4 +10,5 @@ mod layout;
 mod splice;
 
 pub use editor::Editor;
+pub use ignore_changes::NotAList;
 pub use splice::{Splice, apply};

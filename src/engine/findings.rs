@@ -1,9 +1,10 @@
 //! Follows each finding across the passes, and decides whether its fix may be applied.
 
+use super::Request;
 use super::passes::Constraints;
-use crate::codemods::{self, Codemod, Context, Fix, Site};
-use crate::report::{Finding, LineRange, Location, Related, Remedy, Root, Status};
-use crate::settings::Settings;
+use crate::kit;
+use crate::kit::{Codemod, Context, Fix, Site};
+use crate::outcome::{Finding, LineRange, Location, Related, Remedy, Root, Status};
 use crate::syntax::{File, Item, Span, trivia};
 use crate::terraform::Declaration;
 use crate::terraform::source::Source;
@@ -19,7 +20,7 @@ const META_ARGUMENTS: [&str; 6] =
 pub type Identity = (String, String, String);
 
 pub struct Ledger<'l> {
-    settings: &'l Settings,
+    request: Request<'l>,
     original: &'l Source,
     constraints: &'l Constraints,
     is_editable: &'l dyn Fn(&Path) -> bool,
@@ -34,13 +35,13 @@ pub struct Ledger<'l> {
 
 impl<'l> Ledger<'l> {
     pub fn new(
-        settings: &'l Settings,
+        request: Request<'l>,
         original: &'l Source,
         constraints: &'l Constraints,
         is_editable: &'l dyn Fn(&Path) -> bool,
     ) -> Self {
         Self {
-            settings,
+            request,
             original,
             constraints,
             is_editable,
@@ -63,7 +64,7 @@ impl<'l> Ledger<'l> {
         context: &Context<'a>,
         codemod: &Codemod,
         is_on: bool,
-        found: codemods::Finding<'a>,
+        found: kit::Finding<'a>,
     ) -> Option<(Identity, Fix<'a>)> {
         let is_covered = [found.site.file, found.resource.block.file]
             .iter()
@@ -74,10 +75,10 @@ impl<'l> Ledger<'l> {
         let identity = (codemod.name.clone(), found.resource.address(), found.detail.clone());
         let is_wanted =
             found.drifts || context.options.all || self.constraints.forced.contains(&identity);
-        let obstacle = found
-            .fix
-            .as_ref()
-            .map_or_else(|reason| Some(reason.clone()), |fix| self.obstacle(context, &found, fix));
+        let obstacle = found.fix.as_ref().map_or_else(
+            |reason| Some(reason.to_string()),
+            |fix| self.obstacle(context, &found, fix),
+        );
         let status = match (found.drifts, &obstacle) {
             (_, Some(_)) if is_wanted => Status::Manual,
             (true, _) => Status::Drift,
@@ -111,7 +112,7 @@ impl<'l> Ledger<'l> {
             Remedy::Rewritten { summary: fix.summary.clone(), caveats: fix.caveats.clone() };
         // Offsets of later passes are not those of the original, and the resource's range stands in.
         for (file, splice) in fix.edits.splices().iter().filter(|_| self.pass == 0) {
-            let range = LineRange::new(self.settings, file, splice.span);
+            let range = LineRange::new(self.request.paths, file, splice.span);
             if !finding.edited.iter().any(|known| known.touches(&range)) {
                 finding.edited.push(range);
             }
@@ -130,10 +131,10 @@ impl<'l> Ledger<'l> {
     fn obstacle<'a>(
         &self,
         context: &Context<'a>,
-        found: &codemods::Finding<'a>,
+        found: &kit::Finding<'a>,
         fix: &Fix<'a>,
     ) -> Option<String> {
-        let shown = |file: &File| self.settings.shown(&file.path);
+        let shown = |file: &File| self.request.paths.shown(&file.path);
         let edited = || fix.edits.splices().iter().map(|(file, _)| *file);
         let mut involved = edited()
             .chain([found.site.file])
@@ -183,19 +184,19 @@ impl<'l> Ledger<'l> {
         &mut self,
         context: &Context<'a>,
         codemod: &Codemod,
-        found: &codemods::Finding<'a>,
+        found: &kit::Finding<'a>,
         status: Status,
         remedy: Remedy,
     ) -> Finding {
-        let settings = self.settings;
+        let Request { paths, targets, .. } = self.request;
         let roots = self.roots.get_or_insert_with(|| {
             let roots = context
                 .scopes()
                 .iter()
                 .filter_map(|scope| scope.root())
-                .filter(|root| !crate::discover::is_excluded(settings, &root.dir));
+                .filter(|root| !targets.is_excluded(&root.dir));
             let roots = roots.map(|root| Root {
-                dir: settings.shown(&root.dir),
+                dir: paths.shown(&root.dir),
                 is_own: root.dir == context.module.dir(),
                 is_library: root.is_library(),
             });
@@ -204,7 +205,7 @@ impl<'l> Ledger<'l> {
         let roots = roots.clone();
         let locate = |site: Site<'a>| {
             let (file, span) = self.in_original(site);
-            Location::new(settings, file, span)
+            Location::new(paths, file, span)
         };
         let related = found
             .related
@@ -227,7 +228,7 @@ impl<'l> Ledger<'l> {
     fn lines_of(&self, resource: &Declaration<'_>) -> LineRange {
         let (file, header) = self.in_original(resource.block.into());
         let span = file.items_around(header).first().map_or(header, |item| item.extent());
-        LineRange::new(self.settings, file, span)
+        LineRange::new(self.request.paths, file, span)
     }
 
     /// The same item in the file as it was read, or the nearest one around it that was there.

@@ -1,39 +1,37 @@
 //! Reads what the flags point at, and works out which root each state or plan belongs to.
 
+use super::{Error, Request, RootFile};
 use crate::discover::Scan;
-use crate::settings::{RootFile, Settings};
-use crate::syntax::File;
-use crate::terraform::state::State;
+use crate::outcome::{Location, Message, Paths};
+use crate::syntax::{File, Span};
+use crate::terraform::state::{self, State};
 use crate::terraform::{CallGraph, Inputs, VariableFlag, Workspace};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub fn workspace(settings: &Settings, scan: &Scan, graph: CallGraph) -> Result<Workspace, String> {
-    let flagged = settings.variables.iter().filter_map(|flag| match flag {
+pub fn workspace(request: Request<'_>, scan: &Scan, graph: CallGraph) -> Result<Workspace, Error> {
+    let Request { values, paths, .. } = request;
+    let flagged = values.variables.iter().filter_map(|flag| match flag {
         VariableFlag::File(path) => Some(path),
         VariableFlag::Value { .. } => None,
     });
-    for path in flagged.chain(settings.root_var_files.values().flatten()) {
+    for path in flagged.chain(values.root_var_files.values().flatten()) {
         let file = File::read(path);
         file.check().map_err(|error| {
-            let position = file.position(error.offset);
-            format!(
-                "{}:{}:{}: {}",
-                settings.shown(path),
-                position.line,
-                position.column,
-                error.message
-            )
+            let location = Location::new(paths, &file, Span::at(error.offset));
+            Error::VarFile(Box::new(Message::at(location, error.message)))
         })?;
     }
     let variables = std::env::vars_os().filter_map(|(name, value)| {
         Some((name.to_str()?.strip_prefix("TF_VAR_")?.to_owned(), value.into_string().ok()?))
     });
+    let tracked = request.selection.codemods.tracked();
+    let parse = |bytes: &[u8]| State::parse(bytes, &tracked);
     let inputs = Inputs {
-        flags: settings.variables.clone(),
-        root_var_files: settings.root_var_files.clone(),
+        flags: values.variables.clone(),
+        root_var_files: values.root_var_files.clone(),
         environment: variables.collect(),
-        states: assign_to_roots(&settings.states, "--state", settings, scan, &graph, State::parse)?,
+        states: assign_to_roots(&values.states, "--state", paths, scan, &graph, parse)?,
     };
     Ok(Workspace::new(graph, inputs))
 }
@@ -41,12 +39,12 @@ pub fn workspace(settings: &Settings, scan: &Scan, graph: CallGraph) -> Result<W
 /// Parses each file, and keys it by its root: the one named, the only one, or the one it lies in.
 pub fn assign_to_roots<T>(
     files: &[RootFile],
-    flag: &str,
-    settings: &Settings,
+    flag: &'static str,
+    paths: &Paths,
     scan: &Scan,
     graph: &CallGraph,
-    parse: impl Fn(&[u8]) -> Result<T, String>,
-) -> Result<BTreeMap<PathBuf, T>, String> {
+    parse: impl Fn(&[u8]) -> Result<T, state::Error>,
+) -> Result<BTreeMap<PathBuf, T>, Error> {
     let is_root =
         |dir: &&PathBuf| !graph.callers.contains_key(*dir) && !graph.units.contains_key(*dir);
     let units = graph.units.values().flatten().filter(|unit| scan.units.contains(*unit));
@@ -57,9 +55,8 @@ pub fn assign_to_roots<T>(
     };
     let mut assigned = BTreeMap::new();
     for RootFile { root, file } in files {
-        let bytes = std::fs::read(file)
-            .map_err(|error| format!("cannot read {}: {error}", file.display()))?;
-        let parsed = parse(&bytes).map_err(|error| format!("{}: {error}", file.display()))?;
+        let bytes = std::fs::read(file).map_err(|error| Error::Unreadable(file.clone(), error))?;
+        let parsed = parse(&bytes).map_err(|error| Error::StateOrPlan(file.clone(), error))?;
         let real = file.canonicalize().unwrap_or_default();
         let around =
             real.ancestors().find(|dir| roots.iter().any(|root| root == dir)).map(Path::to_owned);
@@ -68,18 +65,13 @@ pub fn assign_to_roots<T>(
                 let dir = root.canonicalize().ok().filter(|dir| {
                     scan.covers(dir) || crate::terraform::source::is_root_folder(dir)
                 });
-                dir.ok_or_else(|| format!("{flag}: {} is not a root module", root.display()))?
+                dir.ok_or_else(|| Error::NotARoot { flag, root: root.clone() })?
             }
             (None, [only]) => (*only).clone(),
-            (None, _) => around.ok_or_else(|| {
-                format!(
-                    "{flag}: say which root {0} belongs to, as in {flag} ROOT={0}",
-                    file.display()
-                )
-            })?,
+            (None, _) => around.ok_or_else(|| Error::WhichRoot { flag, file: file.clone() })?,
         };
         if assigned.insert(root.clone(), parsed).is_some() {
-            return Err(format!("{flag} is given twice for the root {}", settings.shown(&root)));
+            return Err(Error::GivenTwice { flag, root: paths.shown(&root) });
         }
     }
     Ok(assigned)

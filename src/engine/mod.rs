@@ -1,20 +1,27 @@
 //! Runs the codemods over every candidate module in parallel, and gathers one report.
 
+mod blocks;
+mod error;
 mod findings;
+pub mod imports;
 mod inputs;
 mod passes;
 mod progress;
+mod request;
+mod selection;
 mod shared_files;
 mod writing;
 
+pub use error::Error;
+pub use request::{Mode, Request, RootFile, Values};
+pub use selection::{PathRule, Selection};
+
 use crate::discover::{self, Prefilter, Scan};
-use crate::imports::{self, ImportStyle};
-use crate::report::{Change, Finding, Import, Message, Report};
-use crate::settings::Settings;
+use crate::kit::{Codemod, StateStep};
+use crate::outcome::{Affected, Change, CodemodSummary, Finding, Message, Report, Step};
 use crate::terraform::Workspace;
 use crate::terraform::source::Source;
 use crate::write::Snapshot;
-pub use inputs::{assign_to_roots, workspace};
 use passes::Constraints;
 use progress::Progress;
 use rayon::prelude::*;
@@ -26,7 +33,7 @@ const STACK_BYTES: usize = 64 << 20;
 
 /// What every module's analysis reads.
 struct Engine<'e> {
-    settings: &'e Settings,
+    request: Request<'e>,
     scan: &'e Scan,
     prefilter: &'e Prefilter<'e>,
     workspace: &'e Workspace,
@@ -43,39 +50,44 @@ struct Outcome {
     changes: Vec<Change>,
     /// Only if the changes are to be written.
     as_read: Option<Snapshot>,
-    /// The names of the new tag resources.
-    group_tags: BTreeSet<String>,
-    imports: Vec<Import>,
+    /// What the fixes do to the state.
+    declared: BTreeSet<StateStep>,
+    /// The same, for each root and instance.
+    steps: Vec<Step>,
     errors: Vec<Message>,
     warnings: Vec<Message>,
 }
 
 /// Runs `work` on threads with room for deep expressions.
-pub fn in_pool<T: Send>(work: impl FnOnce() -> Result<T, String> + Send) -> Result<T, String> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
-    pool.map_err(|error| format!("cannot start threads: {error}"))?.install(work)
+fn in_pool<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(work)
 }
 
-pub fn run(settings: &Settings) -> Result<Report, String> {
+pub fn run(request: Request<'_>) -> Result<Report, Error> {
     in_pool(|| {
-        let progress = Progress::start(settings.shows_progress);
-        let prefilter =
-            Prefilter::new(settings.codemods.iter().filter(|it| settings.is_needed(it)).collect());
-        let (mut scan, graph) = discover::scan(settings, &prefilter)?;
-        let affected_modules =
-            settings.changed.as_ref().map(|changed| changed.narrow(&mut scan, &graph, settings));
-        let workspace = workspace(settings, &scan, graph)?;
+        let Request { selection, mode, .. } = request;
+        let progress = Progress::start(mode.shows_progress);
+        let prefilter = Prefilter::new(
+            selection.codemods.iter().filter(|it| selection.is_needed(it)).collect(),
+        );
+        let (mut scan, graph) = discover::scan(request.targets, &prefilter, request.paths)?;
+        let workspace = inputs::workspace(request, &scan, graph)?;
+        let affected = request.changed.map(|changed| Affected {
+            modules: changed.narrow(&mut scan, &workspace.graph, &workspace.inputs),
+            since: changed.reference.clone(),
+        });
         let mut report = Report {
             files_scanned: scan.file_count(),
-            affected_modules,
-            is_written: settings.writes,
+            affected,
+            codemods: selection.codemods.iter().map(summary).collect(),
+            is_written: mode.writes,
             errors: std::mem::take(&mut scan.errors),
             warnings: std::mem::take(&mut scan.warnings),
             ..Report::default()
         };
-        let owed = writing::recover(settings, &scan, &mut report)?;
+        let owed = writing::recover(request, &scan, &mut report)?;
         let engine = Engine {
-            settings,
+            request,
             scan: &scan,
             prefilter: &prefilter,
             workspace: &workspace,
@@ -95,18 +107,37 @@ pub fn run(settings: &Settings) -> Result<Report, String> {
         let mut outcomes: Vec<Outcome> = candidates.iter().par_bridge().map(settle).collect();
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
         let batches = engine.reconcile_shared_files(&mut outcomes);
-        if settings.writes {
-            report.journals = writing::write(settings, &mut outcomes, &batches, &owed);
-        }
-        outcomes.into_iter().for_each(|outcome| outcome.add_to(&mut report));
-        report.put_in_order();
-        if settings.import_style == ImportStyle::Blocks {
-            imports::blocks::add(&mut report, settings, &scan);
-        }
+        conclude(request, &scan, outcomes, batches, &owed, &mut report);
         // Nothing needs to wait while the trees are freed.
         rayon::spawn(move || drop((workspace, scan)));
         Ok(report)
     })
+}
+
+/// Adds the files of blocks, writes each batch of outcomes if that is asked for, and reports them.
+fn conclude(
+    request: Request<'_>,
+    scan: &Scan,
+    mut outcomes: Vec<Outcome>,
+    mut batches: Vec<Vec<usize>>,
+    owed: &writing::Owed,
+    report: &mut Report,
+) {
+    blocks::add(request, scan, &mut outcomes, &mut batches, report);
+    if request.mode.writes {
+        report.journals = writing::write(request.paths, &mut outcomes, &batches, owed);
+    }
+    outcomes.into_iter().for_each(|outcome| outcome.add_to(report));
+    report.put_in_order();
+}
+
+fn summary(codemod: &Codemod) -> CodemodSummary {
+    CodemodSummary {
+        name: codemod.name.clone(),
+        summary: codemod.summary().to_owned(),
+        documentation: codemod.documentation.clone(),
+        is_opt_in: codemod.is_opt_in,
+    }
 }
 
 impl Engine<'_> {
@@ -138,7 +169,7 @@ impl Outcome {
         report.suggestions.extend(self.suggestions);
         report.suppressed += self.suppressed;
         report.changes.extend(self.changes);
-        report.imports.extend(self.imports);
+        report.steps.extend(self.steps);
         report.errors.extend(self.errors);
         report.warnings.extend(self.warnings);
     }

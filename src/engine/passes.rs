@@ -1,15 +1,15 @@
 //! Brings one module to rest: find, apply what does not overlap, parse again, and repeat.
 
 use super::findings::{Identity, Ledger};
+use super::selection::Activation;
 use super::{Engine, Outcome};
-use crate::codemods::{Context, Fix, suppression};
 use crate::edit::{self, Splice};
-use crate::report::{Change, Location, Message};
-use crate::settings::Activation;
+use crate::kit::{Context, Fix, suppression};
+use crate::outcome::{Change, Location, Message};
 use crate::syntax::{File, Span, trivia};
 use crate::terraform::source::Source;
 use crate::terraform::{Arenas, Problem, Session};
-use crate::{discover, imports, write};
+use crate::write;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -64,8 +64,8 @@ impl Engine<'_> {
         outcome.warnings =
             self.warnings_about(original.files.iter().filter(|file| is_editable(&file.path)));
 
-        let mut ledger = Ledger::new(self.settings, &original, constraints, &is_editable);
-        outcome.group_tags = self.owed.get(&outcome.dir).cloned().unwrap_or_default();
+        let mut ledger = Ledger::new(self.request, &original, constraints, &is_editable);
+        outcome.declared = self.owed.get(&outcome.dir).cloned().unwrap_or_default();
         let mut source = original.clone();
         let mut due = self.triggered(&source.files);
         for pass in 0..MAX_PASSES {
@@ -73,8 +73,8 @@ impl Engine<'_> {
             if round.splices.is_empty() {
                 (outcome.findings, outcome.suggestions) = ledger.close();
                 outcome.changes = self.changes(&original, &source);
-                self.add_imports(&source, outcome)?;
-                let will_write = self.settings.writes && !outcome.changes.is_empty();
+                self.add_steps(&source, outcome)?;
+                let will_write = self.request.mode.writes && !outcome.changes.is_empty();
                 outcome.as_read = will_write.then(|| write::Snapshot::of(&original));
                 return Ok(());
             }
@@ -105,12 +105,12 @@ impl Engine<'_> {
     ) -> Result<Round, Vec<Message>> {
         let arenas = Arenas::default();
         let session = Session::new(self.workspace, &arenas);
-        let options = self.settings.options_for(&source.dir);
+        let options = self.request.selection.options_for(&source.dir);
         let context = Context::new(session.add_module(source.clone()), options);
         let mut round = Round::default();
         for &index in due {
             let codemod = self.prefilter.codemods[index];
-            let activation = self.settings.activation(codemod, &source.dir);
+            let activation = self.request.selection.activation(codemod, &source.dir);
             let is_on = activation == Activation::On;
             if activation == Activation::Off || (!is_on && pass > 0) {
                 continue;
@@ -124,12 +124,7 @@ impl Engine<'_> {
                 round.busy_codemods.insert(index);
                 if round.accept(resource.address(), &fix) {
                     ledger.mark_rewritten(&identity, &fix);
-                    outcome.group_tags.extend(fix.group_tags);
-                    outcome.imports.extend(
-                        fix.reimports
-                            .iter()
-                            .filter_map(|instance| imports::reimport(instance, self.settings)),
-                    );
+                    outcome.declared.extend(fix.steps);
                 }
             }
         }
@@ -138,34 +133,36 @@ impl Engine<'_> {
         Ok(round)
     }
 
-    fn add_imports(&self, source: &Source, outcome: &mut Outcome) -> Result<(), Vec<Message>> {
-        if outcome.group_tags.is_empty() {
+    fn add_steps(&self, source: &Source, outcome: &mut Outcome) -> Result<(), Vec<Message>> {
+        if outcome.declared.is_empty() {
             return Ok(());
         }
         let arenas = Arenas::default();
         let session = Session::for_imports(self.workspace, &arenas);
-        let options = self.settings.options_for(&source.dir);
+        let options = self.request.selection.options_for(&source.dir);
         let context = Context::new(session.add_module(source.clone()), options);
-        let is_new = |name: &str| outcome.group_tags.contains(name);
-        outcome.imports.extend(imports::of_group_tags(&context, self.settings, is_new));
-        outcome.imports.retain(|import| !discover::is_excluded(self.settings, &import.root_dir));
+        outcome.steps = self.request.migrator().steps(&context, &outcome.declared);
+        outcome.steps.retain(|step| !self.request.targets.is_excluded(&step.root_dir));
         self.report_problems(session, source, outcome)
     }
 
     /// Indexes into the prefilter's codemods.
     fn triggered<'f>(&self, files: impl IntoIterator<Item = &'f Arc<File>>) -> BTreeSet<usize> {
-        if !self.settings.uses_prefilter {
+        if !self.request.targets.uses_prefilter {
             return (0..self.prefilter.codemods.len()).collect();
         }
         files.into_iter().flat_map(|file| self.prefilter.triggered(file.text.as_bytes())).collect()
     }
 
     fn message(&self, problem: Problem<'_>) -> Message {
-        Message::at(Location::new(self.settings, problem.file, problem.span), problem.message)
+        Message::at(Location::new(self.request.paths, problem.file, problem.span), problem.message)
     }
 
     fn fault(&self, path: &Path, what: &str) -> Message {
-        Message::new(format!("{}: {what}; the module is left as it was", self.settings.shown(path)))
+        Message::new(format!(
+            "{}: {what}; the module is left as it was",
+            self.request.paths.shown(path)
+        ))
     }
 
     /// A problem in the module itself is an error. One in a caller or callee only limits what is known.
@@ -183,7 +180,7 @@ impl Engine<'_> {
             return Err(own.into_iter().map(|problem| self.message(problem)).collect());
         }
         if session.is_exhausted() {
-            let dir = self.settings.shown(&source.dir);
+            let dir = self.request.paths.shown(&source.dir);
             return Err(vec![Message::new(format!(
                 "{dir}: evaluating this module takes more work than the limit allows, so it is left as it was"
             ))]);
@@ -228,7 +225,7 @@ impl Engine<'_> {
         let change = |(old, new): (&Arc<File>, &Arc<File>)| {
             let path = old.path.canonicalize().unwrap_or_else(|_| old.path.clone());
             Change {
-                shown: self.settings.shown(&path),
+                shown: self.request.paths.shown(&path),
                 path,
                 before: Some(old.bytes().into_owned()),
                 after: new.bytes().into_owned(),
@@ -242,7 +239,7 @@ impl Engine<'_> {
         for file in files {
             warnings.extend(trivia::stray_no_break_space(&file.text).map(|span| {
                 let text = "this file has no-break spaces, as pasted from a web page; they are read as spaces here, but Terraform needs plain ones";
-                Message::at(Location::new(self.settings, file, span), text.to_owned())
+                Message::at(Location::new(self.request.paths, file, span), text.to_owned())
             }));
             for directive in suppression::directives(file) {
                 let is_empty = directive.names.is_empty() && !directive.covers_file;
@@ -252,10 +249,12 @@ impl Engine<'_> {
                 let texts = directive
                     .names
                     .iter()
-                    .filter_map(|name| self.settings.codemod(name).err())
+                    .filter_map(|name| {
+                        self.request.selection.codemods.find(name).err().map(|it| it.to_string())
+                    })
                     .chain(empty);
                 warnings.extend(texts.map(|text| {
-                    Message::at(Location::new(self.settings, file, directive.span), text)
+                    Message::at(Location::new(self.request.paths, file, directive.span), text)
                 }));
             }
         }

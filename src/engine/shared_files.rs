@@ -50,7 +50,7 @@ impl Engine<'_> {
         let mut wanted = BTreeSet::new();
         for (name, index) in names
             .iter()
-            .filter_map(|name| Some((self.settings.shown(name), position(outcomes, name)?)))
+            .filter_map(|name| Some((self.request.paths.shown(name), position(outcomes, name)?)))
         {
             let rewritten = outcomes[index]
                 .findings
@@ -73,7 +73,7 @@ impl Engine<'_> {
             ) {
                 (Some(index), _) => outcomes[index] = outcome,
                 // The module is outside the paths, but its roots need their imports all the same.
-                (None, Some(index)) => outcomes[index].imports.extend(outcome.imports),
+                (None, Some(index)) => outcomes[index].steps.extend(outcome.steps),
                 (None, None) => {}
             }
         }

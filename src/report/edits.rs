@@ -1,7 +1,7 @@
 //! A change as replacements of whole lines.
 
-use super::Change;
 use super::lines::Diff;
+use crate::outcome::Change;
 use similar::{DiffOp, DiffTag};
 use std::ops::Range;
 

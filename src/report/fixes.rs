@@ -1,7 +1,7 @@
 //! Shares a run's edits out among the rewritten resources, so that one can be applied alone.
 
 use super::edits::{self, Edit};
-use super::{Finding, Report};
+use crate::outcome::{Finding, Report};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A module's folder, and an address in it.
@@ -34,7 +34,7 @@ impl<'r> Fixes<'r> {
                         fix.entry(&change.shown).or_default().push(edit);
                     }
                     Some(owners) => entangled.extend(owners),
-                    None => doubtful_modules.extend([super::model::folder(&change.shown)]),
+                    None => doubtful_modules.extend([crate::outcome::folder(&change.shown)]),
                 }
             }
         }

@@ -1,12 +1,13 @@
 //! `--format github`: workflow commands that annotate a pull request.
 
-use super::{Finding, Location, Message, Report, Status, wording};
-use crate::settings::Settings;
+use super::wording;
+use crate::outcome::Paths;
+use crate::outcome::{Finding, Location, Message, Report, Status};
 use std::io::{self, Write};
 
-pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::Result<()> {
+pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result<()> {
     let mut annotate = |level: &str, location: Option<&Location>, title: &str, lines: &[String]| {
-        let place = location.map(|it| place(it, settings)).unwrap_or_default();
+        let place = location.map(|it| place(it, paths)).unwrap_or_default();
         let lines: Vec<String> = lines.iter().map(|line| data(line)).collect();
         writeln!(out, "::{level} {place}title={}::{}", property(title), lines.join("%0A"))
     };
@@ -22,7 +23,7 @@ pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::
         let title = format!("tfsettle {} ({})", finding.codemod, finding.status.name());
         let mut lines = wording::explanation(finding);
         lines.extend(finding.related.iter().map(|related| {
-            let path = settings.in_repository(&related.location.path);
+            let path = paths.in_repository(&related.location.path);
             format!("see {path}:{}: {}", related.location.start.line, related.label)
         }));
         annotate(level, Some(&finding.location), &title, &lines)?;
@@ -37,7 +38,7 @@ pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::
     Ok(())
 }
 
-fn place(location: &Location, settings: &Settings) -> String {
+fn place(location: &Location, paths: &Paths) -> String {
     let Location { start, end, .. } = location;
     // GitHub refuses columns on an annotation of several lines.
     let columns = if start.line == end.line {
@@ -45,7 +46,7 @@ fn place(location: &Location, settings: &Settings) -> String {
     } else {
         String::new()
     };
-    let file = property(&settings.in_repository(&location.path));
+    let file = property(&paths.in_repository(&location.path));
     format!("file={file},line={},endLine={},{columns}", start.line, end.line)
 }
 

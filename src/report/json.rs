@@ -1,9 +1,9 @@
 //! `--format json`. Within one version, keys are added but never removed or changed.
 
 use super::rollout::{Rollout, RootWork};
-use super::{Change, Finding, Import, ImportKind, Location, Message, Remedy, Report, Status};
 use super::{edits, patch};
-use crate::imports;
+use crate::migrate;
+use crate::outcome::{Action, Change, Finding, Location, Message, Remedy, Report, Status, Step};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -25,7 +25,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         "findings": Value::from_iter(report.findings.iter().map(finding)),
         "suggestions": Value::from_iter(report.suggestions.iter().map(finding)),
         "changes": Value::from_iter(report.changes.iter().map(change)),
-        "imports": Value::from_iter(report.imports.iter().map(import)),
+        "imports": Value::from_iter(report.steps.iter().map(import)),
         "roots": Value::from_iter(Rollout::new(report).roots.iter().map(root)),
         "errors": Value::from_iter(report.errors.iter().map(message)),
         "warnings": Value::from_iter(report.warnings.iter().map(message)),
@@ -80,20 +80,27 @@ fn change(change: &Change) -> Value {
     })
 }
 
-fn import(import: &Import) -> Value {
-    let is_complete = import.missing.is_none();
-    json!({
-        "root": import.root,
-        "kind": match import.kind {
-            ImportKind::Command => "command",
-            ImportKind::Block => "block",
-            ImportKind::Reimport => "reimport",
-        },
-        "address": import.address,
-        "id": is_complete.then_some(&import.id),
-        "command": is_complete.then(|| imports::command(import)),
-        "missing": import.missing,
-    })
+fn import(step: &Step) -> Value {
+    let is_complete = step.missing.is_none();
+    let (kind, is_import) = match step.action {
+        Action::Import if step.is_block => ("block", true),
+        Action::Import => ("command", true),
+        Action::Reimport => ("reimport", true),
+        Action::Forget => ("forget", false),
+        Action::Move => ("move", false),
+    };
+    let mut entry = json!({
+        "root": step.root,
+        "kind": kind,
+        "address": step.address,
+        "id": (is_complete && is_import).then_some(&step.operand),
+        "command": (is_complete && (is_import || !step.is_block)).then(|| migrate::command(step)),
+        "missing": step.missing.as_ref().filter(|_| !step.is_block),
+    });
+    if step.action == Action::Move {
+        entry["to"] = json!(step.operand);
+    }
+    entry
 }
 
 fn root((dir, work): (&&str, &RootWork<'_>)) -> Value {

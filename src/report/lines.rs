@@ -1,7 +1,7 @@
 //! Compares a file's two versions a top-level block at a time, which keeps the work linear and
 //! each edit with its own resource.
 
-use super::Change;
+use crate::outcome::Change;
 use similar::{Algorithm, DiffOp};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};

@@ -1,10 +1,11 @@
 //! `--format markdown`: a pull-request comment. It is cut between items, never inside one.
 
+use super::patch;
 use super::rollout::{Rollout, RootWork};
 use super::wording::{self, Caveats};
-use super::{Change, Finding, Report, Status, patch};
-use crate::imports;
-use crate::settings::Settings;
+use crate::migrate;
+use crate::outcome::{Change, Finding, Report, Status};
+
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -16,7 +17,7 @@ const IMPORTS_LIMIT: usize = 16_000;
 /// Room for a heading, the markup around a block, and the line that says what was cut.
 const FRAME: usize = 200;
 
-pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::Result<()> {
+pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let caveats = Caveats::new(report);
     let listed = |is_rewritten: bool| {
         let wanted = move |it: &&Finding| it.fails_check() && it.is_rewritten() == is_rewritten;
@@ -26,7 +27,7 @@ pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::
     let numbered = |(at, caveat): (usize, &&str)| format!("{}. {}\n", at + 1, text(caveat));
     let warnings = report.warnings.iter().map(ToString::to_string);
 
-    let verdict = text(&wording::verdict(report, settings));
+    let verdict = text(&wording::verdict(report));
     let mut comment = format!("<!-- tfsettle -->\n## tfsettle\n\n{verdict}\n");
     let lists: [(&str, Vec<String>); 7] = [
         (
@@ -48,7 +49,7 @@ pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::
         comment += &format!("\n{heading}\n{}", items[..shown].concat());
         comment += &omission(items.len() - shown, "more item");
     }
-    let script = imports::script(&report.imports);
+    let script = migrate::script(&report.steps);
     if !script.is_empty() {
         let lines: Vec<String> = script.split_inclusive('\n').map(str::to_owned).collect();
         comment += "\n### Imports\n\n";

@@ -1,7 +1,7 @@
 //! Unified diffs that `git apply` takes, byte for byte.
 
-use super::Change;
 use super::lines::Diff;
+use crate::outcome::Change;
 use similar::{DiffOp, DiffTag};
 use std::io::{self, Write};
 use std::ops::Range;

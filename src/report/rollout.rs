@@ -1,6 +1,6 @@
 //! The work of a run, root by root. A shared module is summed up once, however many roots call it.
 
-use super::{Finding, Import, ImportKind, Report, Status};
+use crate::outcome::{Action, Finding, Report, Status, Step};
 use std::collections::BTreeMap;
 
 /// The findings in one module that were rewritten or need a person.
@@ -25,17 +25,19 @@ pub struct RootWork<'r> {
 pub struct ImportCounts {
     pub commands: usize,
     pub blocks: usize,
+    pub other_blocks: usize,
     pub incomplete: usize,
     pub optional: usize,
 }
 
 impl ImportCounts {
-    pub fn add(&mut self, import: &Import) {
-        match import.kind {
-            ImportKind::Reimport => self.optional += 1,
-            ImportKind::Block => self.blocks += 1,
-            ImportKind::Command if import.missing.is_some() => self.incomplete += 1,
-            ImportKind::Command => self.commands += 1,
+    pub fn add(&mut self, import: &Step) {
+        match import.action {
+            Action::Reimport => self.optional += 1,
+            Action::Import if import.is_block => self.blocks += 1,
+            _ if import.is_block => self.other_blocks += 1,
+            _ if import.missing.is_some() => self.incomplete += 1,
+            _ => self.commands += 1,
         }
     }
 }
@@ -75,7 +77,7 @@ impl<'r> Rollout<'r> {
                 work.modules.push(dir);
             }
         }
-        for import in &report.imports {
+        for import in &report.steps {
             roots.entry(&import.root).or_default().imports.add(import);
         }
         Self { modules, roots }

@@ -2,9 +2,10 @@
 
 use super::edits::Edit;
 use super::fixes::{Fix, Fixes};
-use super::{Finding, Location, Message, Report, Status, wording};
-use crate::codemods::Codemod;
-use crate::settings::Settings;
+use super::wording;
+use crate::outcome::CodemodSummary;
+use crate::outcome::Paths;
+use crate::outcome::{Finding, Location, Message, Report, Status};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::hash::Hasher;
@@ -13,15 +14,15 @@ use std::io::{self, Write};
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::Result<()> {
+pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result<()> {
     let fixes = (!report.is_written).then(|| Fixes::new(report));
     let results = report.findings.iter().map(|finding| {
-        result(finding, fixes.as_ref().and_then(|fixes| fixes.of(finding)), settings)
+        result(finding, fixes.as_ref().and_then(|fixes| fixes.of(finding)), report, paths)
     });
-    let errors = report.errors.iter().map(|it| notification("error", it, settings));
-    let warnings = report.warnings.iter().map(|it| notification("warning", it, settings));
+    let errors = report.errors.iter().map(|it| notification("error", it, paths));
+    let warnings = report.warnings.iter().map(|it| notification("warning", it, paths));
     let notes = wording::suggestions(report).into_iter();
-    let notes = notes.map(|text| notification("note", &Message::new(text), settings));
+    let notes = notes.map(|text| notification("note", &Message::new(text), paths));
     let mut log = json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
@@ -29,7 +30,7 @@ pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::
             "tool": { "driver": {
                 "name": "tfsettle",
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": Value::from_iter(settings.codemods.iter().map(rule)),
+                "rules": Value::from_iter(report.codemods.iter().map(rule)),
             } },
             "columnKind": "unicodeCodePoints",
             "invocations": [{
@@ -44,41 +45,41 @@ pub fn write(out: &mut impl Write, report: &Report, settings: &Settings) -> io::
     writeln!(out)
 }
 
-fn rule(codemod: &Codemod) -> Value {
+fn rule(codemod: &CodemodSummary) -> Value {
     json!({
         "id": codemod.name,
-        "shortDescription": { "text": codemod.summary() },
-        "fullDescription": { "text": codemod.summary() },
+        "shortDescription": { "text": codemod.summary },
+        "fullDescription": { "text": codemod.summary },
         "help": { "text": codemod.documentation, "markdown": codemod.documentation },
         "defaultConfiguration": { "enabled": !codemod.is_opt_in, "level": "error" },
     })
 }
 
-fn result(finding: &Finding, fix: Option<&Fix<'_>>, settings: &Settings) -> Value {
+fn result(finding: &Finding, fix: Option<&Fix<'_>>, report: &Report, paths: &Paths) -> Value {
     let related = finding.related.iter().enumerate().map(|(index, related)| {
         json!({
             "id": index,
-            "physicalLocation": physical(&related.location, settings),
+            "physicalLocation": physical(&related.location, paths),
             "message": message(std::slice::from_ref(&related.label)),
         })
     });
     let mut result = json!({
         "ruleId": finding.codemod,
-        "ruleIndex": settings.codemods.iter().position(|it| it.name == finding.codemod),
+        "ruleIndex": report.codemods.iter().position(|it| it.name == finding.codemod),
         "level": if finding.status == Status::Latent { "note" } else { "error" },
         "message": message(&wording::explanation(finding)),
         "locations": [{
-            "physicalLocation": physical(&finding.location, settings),
+            "physicalLocation": physical(&finding.location, paths),
             "logicalLocations": [{ "fullyQualifiedName": finding.address, "kind": "resource" }],
         }],
         "relatedLocations": Value::from_iter(related),
-        "partialFingerprints": { "tfsettle/v1": fingerprint(finding, settings) },
+        "partialFingerprints": { "tfsettle/v1": fingerprint(finding, paths) },
         "properties": { "status": finding.status.name() },
     });
     if let Some(fix) = fix {
         let changes = fix.iter().map(|(path, edits)| {
             json!({
-                "artifactLocation": artifact(path, settings),
+                "artifactLocation": artifact(path, paths),
                 "replacements": Value::from_iter(edits.iter().map(replacement)),
             })
         });
@@ -91,9 +92,9 @@ fn result(finding: &Finding, fix: Option<&Fix<'_>>, settings: &Settings) -> Valu
 }
 
 /// It outlives moved lines, a move to another file of the module, and a run from another folder.
-fn fingerprint(finding: &Finding, settings: &Settings) -> String {
+fn fingerprint(finding: &Finding, paths: &Paths) -> String {
     let mut hasher = fnv::FnvHasher::default();
-    let module = settings.in_repository(finding.module());
+    let module = paths.in_repository(finding.module());
     for part in [&finding.codemod, &module, &finding.address, &finding.detail] {
         hasher.write(part.as_bytes());
         hasher.write(&[0]);
@@ -111,8 +112,8 @@ fn replacement(edit: &Edit) -> Value {
     json!({ "deletedRegion": region, "insertedContent": { "text": edit.text } })
 }
 
-fn notification(level: &str, Message { location, text }: &Message, settings: &Settings) -> Value {
-    let locations = location.iter().map(|it| json!({ "physicalLocation": physical(it, settings) }));
+fn notification(level: &str, Message { location, text }: &Message, paths: &Paths) -> Value {
+    let locations = location.iter().map(|it| json!({ "physicalLocation": physical(it, paths) }));
     json!({
         "level": level,
         "message": message(std::slice::from_ref(text)),
@@ -129,9 +130,9 @@ fn message(lines: &[String]) -> Value {
     json!({ "text": lines.iter().map(escape).collect::<Vec<_>>().join("\n") })
 }
 
-fn physical(location: &Location, settings: &Settings) -> Value {
+fn physical(location: &Location, paths: &Paths) -> Value {
     json!({
-        "artifactLocation": artifact(&location.path, settings),
+        "artifactLocation": artifact(&location.path, paths),
         "region": {
             "startLine": location.start.line,
             "startColumn": location.start.column,
@@ -141,7 +142,7 @@ fn physical(location: &Location, settings: &Settings) -> Value {
     })
 }
 
-fn artifact(path: &str, settings: &Settings) -> Value {
-    let uri = utf8_percent_encode(&settings.in_repository(path), ESCAPED_IN_URI).to_string();
+fn artifact(path: &str, paths: &Paths) -> Value {
+    let uri = utf8_percent_encode(&paths.in_repository(path), ESCAPED_IN_URI).to_string();
     json!({ "uri": uri, "uriBaseId": "%SRCROOT%" })
 }

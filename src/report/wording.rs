@@ -1,8 +1,8 @@
 //! Phrases that several formats share, so that they say the same thing.
 
 use super::rollout::ImportCounts;
-use super::{Finding, Remedy, Report, Status};
-use crate::settings::Settings;
+use crate::outcome::{Finding, Remedy, Report, Status};
+
 use std::collections::{BTreeMap, HashMap};
 
 pub const CALLERS_OUTSIDE: &str =
@@ -49,6 +49,7 @@ pub fn import_counts(counts: &ImportCounts) -> String {
     let parts = [
         (counts.commands, "command", ""),
         (counts.blocks, "import block", ""),
+        (counts.other_blocks, "moved or removed block", ""),
         (counts.incomplete, "command", " to complete by hand"),
         (counts.optional, "optional re-import", ""),
     ];
@@ -94,17 +95,17 @@ pub fn suggestions(report: &Report) -> Vec<String> {
 }
 
 /// The counts, and what was rewritten or why nothing was.
-pub fn verdict(report: &Report, settings: &Settings) -> String {
+pub fn verdict(report: &Report) -> String {
     let statuses = [Status::Drift, Status::Manual, Status::Latent];
     let counts = statuses.iter().map(|status| (report.count(*status), status.name()));
     let counts = counts.chain([(report.suppressed, "suppressed")]).filter(|(count, _)| *count > 0);
     let counts: Vec<String> = counts.map(|(count, name)| format!("{count} {name}")).collect();
     let found = if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") };
-    let scope = match (&settings.changed, report.affected_modules) {
-        (Some(changed), Some(count)) => {
-            format!("{} affected by changes since {}", counted(count, "module"), changed.reference)
+    let scope = match &report.affected {
+        Some(it) => {
+            format!("{} affected by changes since {}", counted(it.modules, "module"), it.since)
         }
-        _ => counted(report.files_scanned, "file"),
+        None => counted(report.files_scanned, "file"),
     };
     let changed = counted(report.changes.len(), "file");
     let outcome = match (report.changes.is_empty(), report.is_written) {
@@ -122,8 +123,8 @@ pub fn verdict(report: &Report, settings: &Settings) -> String {
 /// The last line of `tfsettle imports`.
 pub fn imports_verdict(report: &Report) -> String {
     let mut counts = ImportCounts::default();
-    report.imports.iter().for_each(|import| counts.add(import));
-    let roots = report.imports.chunk_by(|a, b| a.root == b.root).count();
+    report.steps.iter().for_each(|import| counts.add(import));
+    let roots = report.steps.chunk_by(|a, b| a.root == b.root).count();
     let files = counted(report.changes.len(), "file");
     let outcome = match (report.changes.is_empty(), report.is_written) {
         (true, _) => String::new(),
@@ -131,7 +132,9 @@ pub fn imports_verdict(report: &Report) -> String {
         (false, false) => format!(" --write would write {files}."),
     };
     match roots {
-        0 => "Nothing to import: found no aws_autoscaling_group_tag that needs it.".to_owned(),
+        0 => {
+            format!("Nothing to import: found no {} that needs it.", report.importable.join(" or "))
+        }
         _ => format!("{} for {}.{outcome}", import_counts(&counts), counted(roots, "root")),
     }
 }
@@ -145,7 +148,7 @@ fn why_unchanged(report: &Report) -> String {
         (report.suppressed > 0, "tfsettle-ignore comments hide findings"),
         (!report.suggestions.is_empty(), "opt-in codemods that apply are off"),
         (report.files_scanned == 0, "every Terraform file is excluded"),
-        (report.affected_modules == Some(0), "no change reaches a module"),
+        (report.affected.as_ref().is_some_and(|it| it.modules == 0), "no change reaches a module"),
     ];
     let reasons: Vec<&str> = reasons.iter().filter(|it| it.0).map(|it| it.1).collect();
     if reasons.is_empty() {

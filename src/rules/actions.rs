@@ -2,8 +2,9 @@
 
 use super::conditions::{Place, is_blank};
 use super::format::{Action, Change, Rule};
-use crate::codemods::{Context, Fix, in_words, readers};
 use crate::edit::code::{self, Code};
+use crate::kit::Refusal;
+use crate::kit::{Context, Fix, in_words, readers};
 use crate::syntax::{Item, Span, trivia};
 use crate::terraform::Nested;
 use std::collections::BTreeMap;
@@ -42,7 +43,7 @@ pub fn edit<'a>(
     rule: &Rule,
     place: &Place<'a>,
     fix: &mut Fix<'a>,
-) -> Result<(), String> {
+) -> Result<(), Refusal> {
     let mut moved: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for Action { argument, change } in pending(rule, place) {
         let items = place.items(argument);
@@ -57,7 +58,9 @@ pub fn edit<'a>(
             }
             Change::Move { into, to } => {
                 let [Item::Attribute(attribute)] = items[..] else {
-                    return Err(format!("`{argument}` is a block, and only attributes are moved"));
+                    return Err(Refusal::because(format!(
+                        "`{argument}` is a block, and only attributes are moved"
+                    )));
                 };
                 check_destination(place, into, to)?;
                 let assignment = code::assignment(attribute, to, &Code::of(attribute.value()));
@@ -70,13 +73,18 @@ pub fn edit<'a>(
                 Some(&Item::Attribute(attribute)) => fix
                     .edits
                     .replace(attribute, &code::assignment(attribute, argument, &Code::term(code))),
-                Some(Item::Block(_)) => return Err(format!("`{argument}` is a block here")),
+                Some(Item::Block(_)) => {
+                    return Err(Refusal::because(format!("`{argument}` is a block here")));
+                }
             },
             // An entry picks a nested block by its position.
             Change::Ignore { .. } => {
                 let is_dynamic = place.nesting.iter().any(|nested| nested.dynamic.is_some());
                 if is_dynamic || Place::all(place.resource, &rule.block).len() > 1 {
-                    return Err(format!("there may be several `{}` blocks", rule.block.join(".")));
+                    return Err(Refusal::because(format!(
+                        "there may be several `{}` blocks",
+                        rule.block.join(".")
+                    )));
                 }
             }
         }
@@ -92,7 +100,11 @@ pub fn edit<'a>(
 }
 
 /// Edits the resource's `ignore_changes`, which all its places share.
-pub fn edit_lifecycle<'a>(rule: &Rule, place: &Place<'a>, fix: &mut Fix<'a>) -> Result<(), String> {
+pub fn edit_lifecycle<'a>(
+    rule: &Rule,
+    place: &Place<'a>,
+    fix: &mut Fix<'a>,
+) -> Result<(), Refusal> {
     let resource = place.resource;
     let prefix: String = rule.block.iter().map(|block| format!("{block}[0].")).collect();
     let (mut ignored, mut comments) = (Vec::new(), Vec::new());
@@ -124,7 +136,7 @@ pub fn edit_lifecycle<'a>(rule: &Rule, place: &Place<'a>, fix: &mut Fix<'a>) -> 
     let names: Vec<&str> = ignored.iter().map(String::as_str).collect();
     match names.is_empty() {
         true => Ok(()),
-        false => fix.edits.ignore_changes(resource.block, &names, &comments.join(" ")),
+        false => Ok(fix.edits.ignore_changes(resource.block, &names, &comments.join(" "))?),
     }
 }
 
@@ -134,29 +146,33 @@ fn make_room<'a>(
     place: &Place<'a>,
     name: &str,
     fix: &mut Fix<'a>,
-) -> Result<(), String> {
+) -> Result<(), Refusal> {
     for item in place.items(name) {
         let is_placeholder = item.as_attribute().map(|it| it.value()).is_some_and(|value| {
             value.node.references().is_empty() && is_blank(&context.detached.env().eval(value))
         });
         if !is_placeholder || item.extent() != item.span() {
-            return Err(format!("`{name}` is set too, and the two have to be merged"));
+            return Err(Refusal::because(format!(
+                "`{name}` is set too, and the two have to be merged"
+            )));
         }
         fix.edits.remove(item);
     }
     Ok(())
 }
 
-fn check_destination(place: &Place<'_>, into: &str, to: &str) -> Result<(), String> {
+fn check_destination(place: &Place<'_>, into: &str, to: &str) -> Result<(), Refusal> {
     match place.nested(into).as_slice() {
         [] if place.items(into).is_empty() => Ok(()),
         [Nested { dynamic: None, content, .. }] => {
             match content.items().any(|it| it.name() == to) {
-                true => Err(format!("`{into}.{to}` is set too, and the two have to be merged")),
+                true => Err(Refusal::because(format!(
+                    "`{into}.{to}` is set too, and the two have to be merged"
+                ))),
                 false => Ok(()),
             }
         }
-        _ => Err(format!("`{into}` is not one plain block")),
+        _ => Err(Refusal::because(format!("`{into}` is not one plain block"))),
     }
 }
 

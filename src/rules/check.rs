@@ -3,8 +3,9 @@
 use super::actions;
 use super::conditions::{self, Place};
 use super::format::{Condition, Rule};
-use crate::codemods::survey::{Survey, Verdict};
-use crate::codemods::{Context, Finding, Fix, Site};
+use crate::kit::Refusal;
+use crate::kit::survey::{Survey, Verdict};
+use crate::kit::{Context, Finding, Fix, Site};
 use crate::terraform::Declaration;
 use std::collections::{BTreeMap, HashSet};
 
@@ -22,7 +23,7 @@ pub fn findings<'a>(context: &Context<'a>, name: &str, rules: &[Rule]) -> Vec<Fi
             rule.resource_types.iter().flat_map(|it| context.resources_holding(it, &rule.subject))
         {
             // A resource gets one fix in a pass, so the blocks of one status share a finding.
-            let mut groups: BTreeMap<(bool, Option<String>), Vec<Match<'a>>> = BTreeMap::new();
+            let mut groups: BTreeMap<(bool, Option<Refusal>), Vec<Match<'a>>> = BTreeMap::new();
             for found in matches(context, name, rule, resource) {
                 let is_hidden =
                     !rule.only_ignores() && resource.ignores(&rule.path_of(&rule.subject));
@@ -81,10 +82,15 @@ fn matches<'a>(
     Place::all(resource, &rule.block).into_iter().filter_map(examine).collect()
 }
 
-fn rewrite<'a>(context: &Context<'a>, rule: &Rule, group: &[Match<'a>]) -> Result<Fix<'a>, String> {
+fn rewrite<'a>(
+    context: &Context<'a>,
+    rule: &Rule,
+    group: &[Match<'a>],
+) -> Result<Fix<'a>, Refusal> {
     let first = &group[0].place;
     let summary = actions::summary(&actions::pending(rule, first));
-    let by_hand = |obstacle: String| format!("{obstacle}; by hand, {summary} where that is right");
+    let by_hand =
+        |obstacle: Refusal| obstacle.or_advise(format!("by hand, {summary} where that is right"));
     let mut fix = Fix::new(&summary);
     for Match { place, survey, .. } in group {
         fix.caveats.extend(reach(rule, survey).map_err(by_hand)?);
@@ -97,14 +103,14 @@ fn rewrite<'a>(context: &Context<'a>, rule: &Rule, group: &[Match<'a>]) -> Resul
 }
 
 /// Fails if the rewrite could be wrong for some instance, and else has any caveat about them.
-fn reach(rule: &Rule, survey: &Survey<'_>) -> Result<Option<String>, String> {
+fn reach(rule: &Rule, survey: &Survey<'_>) -> Result<Option<String>, Refusal> {
     match survey.bystanders() {
         others if rule.only_ignores() => {
             Ok(others.map(|others| format!("the same code makes {others}, so it is ignored there too")))
         }
-        Some(others) => Err(format!("the same code makes {others}, where this is not known to hold")),
+        Some(others) => Err(Refusal::because(format!("the same code makes {others}, where this is not known to hold"))),
         None if !survey.is_unanimous() => {
-            Err("this is not known to hold for every value that the code can give".to_owned())
+            Err(Refusal::because("this is not known to hold for every value that the code can give"))
         }
         None => Ok((survey.for_any_caller != Verdict::Yes).then(|| {
             "this rests on the inputs in sight; check any caller or variable file kept elsewhere".to_owned()

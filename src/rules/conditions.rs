@@ -1,8 +1,8 @@
 //! Whether a rule's conditions hold for one instance of a resource.
 
 use super::format::{Change, Condition, Pattern, Rule, Test};
-use crate::codemods::Context;
-use crate::codemods::survey::Verdict;
+use crate::kit::Context;
+use crate::kit::survey::Verdict;
 use crate::syntax::{Block, Item};
 use crate::terraform::{Declaration, Env, Instance, Nested, Origin, Value};
 

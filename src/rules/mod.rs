@@ -3,12 +3,14 @@
 mod actions;
 mod check;
 mod conditions;
-pub mod fields;
+mod error;
 mod format;
 mod parse;
 
-use crate::codemods::Codemod;
-use crate::syntax::File;
+pub use error::Error;
+
+use crate::kit::{Catalogue, Codemod};
+use crate::syntax::{File, SyntaxError};
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -16,7 +18,7 @@ use walkdir::WalkDir;
 const RULE_FILE: &str = "rule.hcl";
 
 /// Adds the codemods in `dir`. One that is there already, to the letter, is not added again.
-pub fn load(dir: &Path, codemods: &mut Vec<Codemod>) -> Result<(), String> {
+pub fn load(dir: &Path, codemods: &mut Catalogue) -> Result<(), Error> {
     for (name, folder) in folders(dir)? {
         let path = folder.join(RULE_FILE);
         let existing = codemods.iter().find(|codemod| codemod.name == name);
@@ -28,41 +30,39 @@ pub fn load(dir: &Path, codemods: &mut Vec<Codemod>) -> Result<(), String> {
         match existing.map(|codemod| codemod.rule_text.as_deref()) {
             Some(Some(text)) if text.lines().eq(file.text.lines()) => continue,
             Some(_) => {
-                return Err(format!(
-                    "{}:1: there is already a codemod named `{name}`; rename the folder",
-                    path.display()
-                ));
+                let message =
+                    format!("there is already a codemod named `{name}`; rename the folder");
+                return Err(Error::mistake(&file, SyntaxError::new(0, message)));
             }
             None => {}
         }
         let readme = folder.join("README.md");
         let documentation = readme.exists().then(|| read(&readme)).transpose()?;
-        codemods.push(codemod(&name, &file, documentation)?);
+        codemods.add(codemod(&name, &file, documentation)?);
     }
     Ok(())
 }
 
 /// The codemod folders in `dir` with their names, or `dir` itself if it is one.
-pub fn folders(dir: &Path) -> Result<Vec<(String, PathBuf)>, String> {
-    let real = dir.canonicalize().map_err(|error| format!("{}: {error}", dir.display()))?;
+pub fn folders(dir: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
+    let real = dir.canonicalize().map_err(|error| Error::Missing(dir.to_owned(), error))?;
     if !real.is_dir() {
-        return Err(format!("{} is not a folder of codemods", dir.display()));
+        return Err(Error::NotAFolder(dir.to_owned()));
     }
     if dir.join(RULE_FILE).exists() || dir.join("cases").is_dir() {
         return Ok(vec![(name_of(&real), dir.to_owned())]);
     }
     let found = subfolders(dir)?;
     if found.is_empty() {
-        let dir = dir.display();
-        return Err(format!("there is no codemod folder in {dir}; each is {dir}/NAME/{RULE_FILE}"));
+        return Err(Error::NoCodemod(dir.to_owned()));
     }
     Ok(found)
 }
 
 /// The folders in `dir` that are not hidden, with their names, in order.
-pub fn subfolders(dir: &Path) -> Result<Vec<(String, PathBuf)>, String> {
+pub fn subfolders(dir: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
     let entries = WalkDir::new(dir).min_depth(1).max_depth(1).sort_by_file_name().into_iter();
-    let entries: Vec<_> = entries.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+    let entries: Vec<_> = entries.collect::<Result<_, _>>()?;
     let named = entries.into_iter().map(|entry| (name_of(entry.path()), entry.into_path()));
     Ok(named.filter(|(name, path)| path.is_dir() && !name.starts_with('.')).collect())
 }
@@ -71,9 +71,9 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn read(path: &Path) -> Result<String, String> {
-    let text = fs::read_to_string(path)
-        .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+fn read(path: &Path) -> Result<String, Error> {
+    let text =
+        fs::read_to_string(path).map_err(|error| Error::Unreadable(path.to_owned(), error))?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
@@ -84,24 +84,24 @@ pub fn built_in(name: &str, rules: &str, documentation: &str) -> Codemod {
         .unwrap_or_else(|error| panic!("a built-in rule is invalid: {error}"))
 }
 
-fn codemod(name: &str, file: &File, documentation: Option<String>) -> Result<Codemod, String> {
+fn codemod(name: &str, file: &File, documentation: Option<String>) -> Result<Codemod, Error> {
     // Names go into comma-separated flags and suppression comments.
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
     if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(is_plain) {
-        return Err(format!(
-            "{}:1: the folder names the codemod, so it must start with a letter and hold only a-z, 0-9 and `-`",
-            file.path.display()
-        ));
+        let message = "the folder names the codemod, so it must start with a letter and hold only a-z, 0-9 and `-`";
+        return Err(Error::mistake(file, SyntaxError::new(0, message)));
     }
-    let format::RuleFile { is_opt_in, rules } = parse::rule_file(file)?;
+    let format::RuleFile { is_opt_in, rules } =
+        parse::rule_file(file).map_err(|error| Error::mistake(file, error))?;
     let causes = || rules.iter().map(|rule| format!("{}\n", rule.cause)).collect::<String>();
     let own_name = name.to_owned();
+    let documentation = documentation.unwrap_or_else(|| format!("# {name}\n\n{}", causes()));
     Ok(Codemod {
-        name: name.to_owned(),
-        documentation: documentation.unwrap_or_else(|| format!("# {name}\n\n{}", causes())),
         is_opt_in,
         triggers: rules.iter().flat_map(format::Rule::triggers).collect(),
         rule_text: Some(file.text.to_string()),
-        check: Box::new(move |context| check::findings(context, &own_name, &rules)),
+        ..Codemod::new(name, &documentation, move |context| {
+            check::findings(context, &own_name, &rules)
+        })
     })
 }

@@ -1,8 +1,8 @@
 //! Turns a rule file into rules, or into an error with the line of its first mistake.
 
-use super::fields::{self, Fields, error_at, error_in};
 use super::format::{Action, Change, Condition, Pattern, Rule, RuleFile, Test, VERSION};
-use crate::syntax::{Block, Expr, File};
+use crate::syntax::fields::{self, Fields, error_at, error_in};
+use crate::syntax::{Block, Expr, File, SyntaxError};
 use std::collections::HashSet;
 
 const ACTIONS: [&str; 5] = ["remove", "rename", "move", "set", "ignore"];
@@ -11,7 +11,7 @@ const PATTERNS: [&str; 3] = ["equals", "starts_with", "refers_to"];
 const META_ARGUMENTS: [&str; 6] =
     ["count", "for_each", "provider", "depends_on", "lifecycle", "dynamic"];
 
-pub fn rule_file(file: &File) -> Result<RuleFile, String> {
+pub fn rule_file(file: &File) -> Result<RuleFile, SyntaxError> {
     let fields = Fields::of_file(file, "a rule file")?;
     // First, as a later version may have settings that this one would call mistakes.
     let version = fields
@@ -29,16 +29,16 @@ pub fn rule_file(file: &File) -> Result<RuleFile, String> {
     if rules.is_empty() {
         return Err(fields.error("needs a `rule` block"));
     }
-    let opt_in = fields.get("opt_in").map(fields::flag).transpose()?;
+    let opt_in = fields.flag("opt_in")?;
     Ok(RuleFile { is_opt_in: opt_in.unwrap_or(rules.iter().all(Rule::only_ignores)), rules })
 }
 
-fn rule(block: Block<'_>) -> Result<Rule, String> {
+fn rule(block: Block<'_>) -> Result<Rule, SyntaxError> {
     let blocks = [&["when", "unless"][..], &ACTIONS].concat();
     let fields = Fields::of_block(block, &["resource", "block", "cause", "caveat"], &blocks)?;
     fields.require("resource")?;
-    let conditions = |kind: &str| -> Result<Vec<Condition>, String> {
-        fields.blocks().filter(|it| it.kind() == kind).map(condition).collect()
+    let conditions = |kind: &str| -> Result<Vec<Condition>, SyntaxError> {
+        fields.blocks_of(kind).map(condition).collect()
     };
     let mut rule = Rule {
         resource_types: fields.list("resource", fields::name)?,
@@ -58,7 +58,7 @@ fn rule(block: Block<'_>) -> Result<Rule, String> {
     Ok(rule)
 }
 
-fn condition(block: Block<'_>) -> Result<Condition, String> {
+fn condition(block: Block<'_>) -> Result<Condition, SyntaxError> {
     let settings = [&["argument", "referred_by", "fewer_than"][..], &PATTERNS].concat();
     let fields = Fields::of_block(block, &settings, &[])?;
     if fields.get("referred_by").is_some() {
@@ -88,14 +88,14 @@ fn condition(block: Block<'_>) -> Result<Condition, String> {
     Ok(Condition::Argument { name: fields::name(argument)?, test })
 }
 
-fn referrer(expr: Expr<'_>) -> Result<(String, String), String> {
+fn referrer(expr: Expr<'_>) -> Result<(String, String), SyntaxError> {
     match fields::path(expr)?.as_slice() {
         [type_name, path @ ..] if !path.is_empty() => Ok((type_name.clone(), path.join("."))),
-        _ => Err(error_in(expr, "expected \"TYPE.ARGUMENT\", such as \"aws_eip.instance\"")),
+        _ => Err(error_in(expr, "expected \"TYPE.ARGUMENT\"")),
     }
 }
 
-fn reference(expr: Expr<'_>) -> Result<(String, Option<String>), String> {
+fn reference(expr: Expr<'_>) -> Result<(String, Option<String>), SyntaxError> {
     match fields::path(expr)?.as_slice() {
         [data, ..] if data == "data" => {
             Err(error_in(expr, "leave out `data.`: a type stands for its data source too"))
@@ -106,7 +106,7 @@ fn reference(expr: Expr<'_>) -> Result<(String, Option<String>), String> {
     }
 }
 
-fn actions(rule: &Fields<'_>) -> Result<Vec<Action>, String> {
+fn actions(rule: &Fields<'_>) -> Result<Vec<Action>, SyntaxError> {
     let mut actions = Vec::new();
     let mut changed = HashSet::new();
     for block in rule.blocks().filter(|it| ACTIONS.contains(&it.kind())) {
@@ -129,7 +129,7 @@ fn actions(rule: &Fields<'_>) -> Result<Vec<Action>, String> {
                     continue;
                 }
             };
-            return Err(error_at(block.file, block.span.start, &format!("`{name}` {problem}")));
+            return Err(error_at(block, format!("`{name}` {problem}")));
         }
         actions.push(action);
     }
@@ -139,7 +139,7 @@ fn actions(rule: &Fields<'_>) -> Result<Vec<Action>, String> {
     Ok(actions)
 }
 
-fn action(block: Block<'_>) -> Result<Action, String> {
+fn action(block: Block<'_>) -> Result<Action, SyntaxError> {
     let settings: &[&str] = match block.kind() {
         "rename" => &["argument", "to"],
         "move" => &["argument", "into", "to"],

@@ -3,6 +3,7 @@
 pub mod ast;
 mod diagnose;
 mod encoding;
+pub mod fields;
 mod file;
 mod json;
 pub mod lexer;

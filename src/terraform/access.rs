@@ -1,7 +1,8 @@
 //! Attribute access, indexing and operators on values.
 
+use super::Doubt;
 use super::collection::{Collection, Kind};
-use super::value::{Doubt, Value};
+use super::value::Value;
 use crate::syntax::ast::{BinaryOperator, UnaryOperator};
 
 impl<'a> Value<'a> {

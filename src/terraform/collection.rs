@@ -1,6 +1,7 @@
 //! Lists, sets and maps, of which some entries may be in doubt.
 
-use super::value::{Doubt, Summary, Value};
+use super::Doubt;
+use super::value::{Summary, Value};
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 

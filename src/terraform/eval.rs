@@ -1,7 +1,8 @@
 //! Evaluates expressions as far as the configuration allows.
 
 use super::collection::{Builder, Entry, Kind};
-use super::value::{Doubt, Value};
+use super::value::Value;
+use super::{Doubt, Hint};
 use super::{Nested, Scope, functions};
 use crate::syntax::Expr;
 use crate::syntax::ast::{self, ExprKind, Step, StepKind};
@@ -133,7 +134,7 @@ impl<'a> Env<'a> {
             }
             ("terraform" | "path" | "count" | "each" | "dependency" | "include", ..)
             | (_, None, _) => {
-                return Value::unknown(Doubt::new(format!("{} (use --state)", expr.text())));
+                return Value::unknown(Doubt::new(expr.text()).with_hint(Hint::State));
             }
             (type_name, Some(name), _) => (self.scope.declared("resource", type_name, name), 1),
         };

@@ -1,8 +1,10 @@
 //! The instances that `count` and `for_each` make of a resource, data source or module call.
 
 use super::collection::{Builder, Entry, Kind};
-use super::value::{Doubt, Origin, Value};
+use super::state::Stored;
+use super::value::{Origin, Value};
 use super::{Declaration, Env, Repetition, Scope};
+use super::{Doubt, Hint};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Expr, quote};
 use std::cell::{OnceCell, RefCell};
@@ -129,11 +131,7 @@ fn assume_from_state<'a>(scope: &'a Scope<'a>, declaration: &Declaration<'a>) ->
     let keys = state.keys(&format!("{prefix}{}", declaration.address()));
     match declaration.repetition() {
         // Only these are sure to predate the rewrite. The state lacks what is still to be imported.
-        _ if !matches!(
-            declaration.type_name(),
-            "module" | "aws_autoscaling_group" | "aws_instance"
-        ) =>
-        {
+        _ if declaration.kind() != "module" && !state.tracks(declaration.type_name()) => {
             return false;
         }
         Repetition::Single => return false,
@@ -219,9 +217,9 @@ impl<'a> Instance<'a> {
         }
     }
 
-    /// The ID that the root's state holds for this instance.
-    pub fn id_in_state(&self) -> Option<&'a str> {
-        self.env.scope.root()?.state()?.id(&self.address().ok()?)
+    /// What the root's state holds of this instance.
+    pub fn in_state(&self) -> Option<&'a Stored> {
+        self.env.scope.root()?.state()?.get(&self.address().ok()?)
     }
 
     pub(super) fn child(self: &Rc<Self>) -> Option<&'a Scope<'a>> {
@@ -266,7 +264,7 @@ impl<'a> Instance<'a> {
         match self.declaration.kind() {
             "data" => Doubt {
                 apply_time: self.is_deferred(),
-                ..Doubt::new(format!("{name}, from a data source (use --state)"))
+                ..Doubt::new(format!("{name}, from a data source")).with_hint(Hint::State)
             },
             // Label and tagging modules compute from their inputs alone.
             "module" => {
@@ -278,10 +276,11 @@ impl<'a> Instance<'a> {
                         .is_some_and(|source| source.bare_text().contains("label"));
                 Doubt {
                     apply_time: !is_label,
-                    ..Doubt::new(format!("{name}, from a remote module (use --state)"))
+                    ..Doubt::new(format!("{name}, from a remote module")).with_hint(Hint::State)
                 }
             }
-            _ => Doubt::at_apply(format!("{name}, which only an apply can tell (use --state)")),
+            _ => Doubt::at_apply(format!("{name}, which only an apply can tell"))
+                .with_hint(Hint::State),
         }
     }
 

@@ -13,23 +13,27 @@ mod referrers;
 mod root;
 mod scope;
 mod session;
-pub mod source;
+
 pub mod state;
 pub mod terragrunt;
 #[cfg(test)]
 mod tests;
 mod value;
-pub mod var_files;
-pub mod versions;
-mod workspace;
 
+mod address;
+mod doubt;
+mod load;
+pub mod versions;
+
+pub use address::Address;
 pub use declaration::{Declaration, Dynamic, Nested, Repetition};
+pub use doubt::{Doubt, Hint};
 pub use eval::Env;
 pub use instances::Instance;
+pub use load::{CallGraph, Inputs, Workspace, source, var_files};
 pub use module::Module;
 pub use referrers::Referrer;
 pub use root::{Root, VariableFlag};
 pub use scope::Scope;
 pub use session::{Arenas, Problem, Session};
 pub use value::{Origin, Value};
-pub use workspace::{CallGraph, Inputs, Workspace};

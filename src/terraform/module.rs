@@ -245,7 +245,7 @@ impl<'a> Module<'a> {
 
     fn resolve(&self, source: &str) -> Option<PathBuf> {
         let known = self.known_sources().and_then(|sources| sources.get(source).cloned());
-        known.or_else(|| self.dir().join(source).canonicalize().ok())
+        known.or_else(|| super::load::module_folder(self.dir(), source))
     }
 
     /// What looks like a local source in the text, with the module there. Nothing is parsed.

@@ -1,26 +1,20 @@
-//! Which `provider` block configures a resource, and what its `ignore_tags` hides.
+//! Which `provider` block configures a resource.
 
-use super::{Declaration, Nested, Scope, Value};
+use super::{Declaration, Nested, Scope};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Block, Expr};
 
 pub struct Provider<'a> {
-    scope: &'a Scope<'a>,
+    pub scope: &'a Scope<'a>,
     /// The block, then its overrides.
     blocks: Vec<Block<'a>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub enum Certainty {
-    No,
-    Maybe,
-    Yes,
 }
 
 impl<'a> Provider<'a> {
     /// `None` if no configuration for the resource is in sight.
     pub fn of(scope: &'a Scope<'a>, resource: &Declaration<'a>) -> Option<Self> {
-        let mut reference = resource.value("provider").map_or("aws", provider_name);
+        let mut reference =
+            resource.value("provider").map_or(implied_by(resource.type_name()), provider_name);
         let mut scope = scope;
         loop {
             let blocks: Vec<Block<'a>> = scope
@@ -48,49 +42,19 @@ impl<'a> Provider<'a> {
         }
     }
 
-    pub fn ignore_tags(&self) -> Vec<Nested<'a>> {
+    pub fn nested(&self, name: &str) -> Vec<Nested<'a>> {
         self.blocks
             .iter()
             .rev()
-            .map(|block| Nested::all_in(*block, "ignore_tags"))
+            .map(|block| Nested::all_in(*block, name))
             .find(|found| !found.is_empty())
             .unwrap_or_default()
     }
-
-    /// Whether `ignore_tags` hides the tag `key`.
-    pub fn hides(&self, key: &Value<'a>) -> Certainty {
-        let mut hides = Certainty::No;
-        for nested in self.ignore_tags() {
-            let outer = self.scope.env();
-            let is_present = nested
-                .dynamic
-                .is_none_or(|dynamic| outer.eval(dynamic.for_each).key_doubt().is_none());
-            for env in outer.expand(&nested) {
-                for (argument, is_prefix) in [("keys", false), ("key_prefixes", true)] {
-                    for entry in env.eval_or_null(nested.content.value(argument)).entries() {
-                        let limit = if is_present && entry.certain {
-                            Certainty::Yes
-                        } else {
-                            Certainty::Maybe
-                        };
-                        hides = hides.max(matches(key, &entry.value, is_prefix).min(limit));
-                    }
-                }
-            }
-        }
-        hides
-    }
 }
 
-fn matches<'a>(key: &Value<'a>, pattern: &Value<'a>, is_prefix: bool) -> Certainty {
-    let (start, wanted) = (key.prefix(), pattern.prefix());
-    if key.same_as(pattern) || (is_prefix && pattern.is_known() && start.starts_with(&wanted)) {
-        Certainty::Yes
-    } else if key.may_equal(pattern) || (is_prefix && start.starts_with(&wanted)) {
-        Certainty::Maybe
-    } else {
-        Certainty::No
-    }
+/// The provider that a resource of this type uses unless it names another.
+pub fn implied_by(type_name: &str) -> &str {
+    type_name.split('_').next().unwrap_or(type_name)
 }
 
 /// `aws.east`, without OpenTofu's instance key.

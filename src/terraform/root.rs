@@ -2,12 +2,18 @@
 
 use super::source::file_names;
 use super::state::State;
-use super::value::{Doubt, Value};
-use super::{Module, Problem, Scope, terragrunt, var_files};
+use super::value::Value;
+use super::{Doubt, Hint};
+use super::{Module, Problem, Scope, load, terragrunt, var_files};
 use crate::syntax::{Expr, File, Item};
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+const LOCK_FILE: &str = ".terraform.lock.hcl";
+/// These reach no account, so a block for one does not show where a module is deployed.
+const LOCAL_PROVIDERS: [&str; 9] =
+    ["archive", "cloudinit", "external", "http", "local", "null", "random", "template", "tls"];
 
 #[derive(Clone, Debug)]
 pub enum VariableFlag {
@@ -37,7 +43,7 @@ pub struct Root<'a> {
     assignments: OnceCell<Assignments<'a>>,
     spare_files: OnceCell<Vec<&'a File>>,
     unit_inputs: OnceCell<Value<'a>>,
-    pub(super) locked_provider: OnceCell<Option<String>>,
+    lock_file: OnceCell<Option<&'a File>>,
 }
 
 impl<'a> Root<'a> {
@@ -49,7 +55,7 @@ impl<'a> Root<'a> {
             assignments: OnceCell::new(),
             spare_files: OnceCell::new(),
             unit_inputs: OnceCell::new(),
-            locked_provider: OnceCell::new(),
+            lock_file: OnceCell::new(),
         })
     }
 
@@ -73,12 +79,12 @@ impl<'a> Root<'a> {
     /// Whether anything shows that Terraform is run here. A module without callers may be a library.
     pub fn is_evident(&self) -> bool {
         let is_sign = |name: &String| {
-            name == ".terraform.lock.hcl" || name.contains(".tfvars") || name.ends_with(".tfstate")
+            name == LOCK_FILE || name.contains(".tfvars") || name.ends_with(".tfstate")
         };
         self.is_terragrunt
             || self.state().is_some()
             || self.module.has_backend()
-            || self.module.providers().iter().any(|provider| provider.label(0) == "aws")
+            || self.module.providers().iter().any(|it| !LOCAL_PROVIDERS.contains(&it.label(0)))
             || file_names(&self.dir).iter().any(is_sign)
     }
 
@@ -135,7 +141,8 @@ impl<'a> Root<'a> {
         let setters: Vec<String> =
             spare_files.filter(overrides).map(|file| self.shown(&file.path)).collect();
         if !setters.is_empty() {
-            return unknown(format!("which is set in {} (use --var-file)", setters.join(" and ")));
+            let cause = format!("var.{name}, which is set in {}", setters.join(" and "));
+            return Some(Value::unknown(Doubt::new(cause).with_hint(Hint::VarFile)));
         }
         if given.is_none() && self.is_library() {
             return unknown("which a caller outside the scan sets".to_owned());
@@ -183,8 +190,16 @@ impl<'a> Root<'a> {
             .to_string()
     }
 
-    pub(super) fn read(&self, path: &Path) -> &'a File {
-        let file = self.module.session.arenas.files.alloc(File::read(path));
+    pub fn lock_file(&self) -> Option<&'a File> {
+        *self.lock_file.get_or_init(|| Some(self.keep(load::file(&self.dir.join(LOCK_FILE))?)))
+    }
+
+    fn read(&self, path: &Path) -> &'a File {
+        self.keep(load::required_file(path))
+    }
+
+    fn keep(&self, file: File) -> &'a File {
+        let file = self.module.session.arenas.files.alloc(file);
         self.module.session.allow_for(file.text.len());
         file
     }

@@ -3,8 +3,9 @@
 use super::convert::convert;
 use super::instances::Instances;
 use super::referrers::Referrers;
-use super::value::{Doubt, Value};
+use super::value::Value;
 use super::{Declaration, Env, Instance, Module, Root, Session};
+use super::{Doubt, Hint};
 use crate::syntax::Expr;
 use foldhash::HashMap;
 use std::cell::{OnceCell, RefCell};
@@ -212,7 +213,7 @@ impl<'a> Scope<'a> {
                     Value::unknown(Doubt::new(format!("var.{name}, which the caller does not set")))
                 }
                 (None, _) => {
-                    Value::unknown(Doubt::new(format!("var.{name} (use --var or --var-file)")))
+                    Value::unknown(Doubt::new(format!("var.{name}")).with_hint(Hint::VarOrVarFile))
                 }
             }
         })
@@ -238,6 +239,7 @@ impl<'a> Scope<'a> {
 }
 
 fn sensitive<'a>(namespace: &str, name: &str) -> Value<'a> {
-    let doubt = Doubt::new(format!("{namespace}.{name}, which is sensitive (use --state)"));
+    let doubt =
+        Doubt::new(format!("{namespace}.{name}, which is sensitive")).with_hint(Hint::State);
     Value::unknown(Doubt { sensitive: true, ..doubt })
 }

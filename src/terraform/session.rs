@@ -1,7 +1,8 @@
 //! One analysis: the modules and scopes that it has loaded, and the work that it may still do.
 
+use super::Doubt;
 use super::source::Source;
-use super::value::{Doubt, Value};
+use super::value::Value;
 use super::{Declaration, Module, Root, Scope, Workspace};
 use crate::syntax::{File, Span, SyntaxError};
 use std::cell::{Cell, RefCell};

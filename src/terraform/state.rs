@@ -3,25 +3,65 @@
 use crate::syntax::ast::{ExprKind, StepKind};
 use crate::syntax::{File, quote};
 use serde_json::Value as Json;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-/// Only these types' IDs are kept, so nothing else in a state can reach the output.
-const TYPES_WITH_IDS: [&str; 2] = ["aws_autoscaling_group", "aws_instance"];
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("this is a binary plan; pass the output of `terraform show -json`")]
+    BinaryPlan,
+    #[error("this file is UTF-16; save it as UTF-8")]
+    Utf16,
+    /// It never quotes the input, which holds secrets.
+    #[error("this is not valid JSON: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("this state is encrypted; pass the output of `tofu show -json`")]
+    Encrypted,
+    #[error("this is neither a version 4 state file nor the output of `terraform show -json`")]
+    NotAState,
+    #[error("this is not a plan; pass the output of `terraform show -json PLANFILE`")]
+    NotAPlan,
+}
+
+/// The types whose IDs are kept, each with the attribute that lists its children, if one does.
+/// Nothing else in a state can reach the output.
+pub type Tracked = HashMap<String, Option<String>>;
+
+/// What is kept of one instance.
+#[derive(Default)]
+pub struct Stored {
+    pub id: Option<String>,
+    /// The strings that describe its children, in lower case.
+    children: Option<HashSet<String>>,
+}
+
+impl Stored {
+    /// False if the state shows that no child goes by `name`.
+    pub fn may_have_child(&self, name: &str) -> bool {
+        self.children.as_ref().is_none_or(|names| names.contains(&name.to_lowercase()))
+    }
+}
 
 #[derive(Default)]
 pub struct State {
-    /// By full address. Empty where the ID is not kept.
-    ids: HashMap<String, String>,
+    tracked: Tracked,
+    /// By full address.
+    instances: HashMap<String, Stored>,
+    /// By ID.
+    addresses: HashMap<String, String>,
     /// The instance keys of each repeated resource and module call, by address without the key.
     keys: HashMap<String, BTreeSet<String>>,
 }
 
 impl State {
     /// Reads a state file, or the output of `terraform show -json`.
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let json = parse_json(bytes)?;
-        let mut state = Self::default();
+    pub fn parse(bytes: &[u8], tracked: &Tracked) -> Result<Self, Error> {
+        Self::from_json(&parse_json(bytes)?, tracked)
+    }
+
+    /// In a plan, this reads the state that it starts from.
+    pub fn from_json(json: &Json, tracked: &Tracked) -> Result<Self, Error> {
+        let mut state = Self { tracked: tracked.clone(), ..Self::default() };
         if let Some(resources) = json["resources"].as_array() {
             resources.iter().for_each(|resource| state.add_raw(resource));
         } else if json["format_version"].is_string() {
@@ -32,12 +72,9 @@ impl State {
             };
             state.add_shown(&values["root_module"]);
         } else if json["encrypted_data"].is_string() {
-            return Err("this state is encrypted; pass the output of `tofu show -json`".to_owned());
+            return Err(Error::Encrypted);
         } else {
-            return Err(
-                "this is neither a version 4 state file nor the output of `terraform show -json`"
-                    .to_owned(),
-            );
+            return Err(Error::NotAState);
         }
         Ok(state)
     }
@@ -71,10 +108,21 @@ impl State {
     }
 
     fn add(&mut self, address: &str, type_name: &str, attributes: &Json) {
-        let id = attributes["id"].as_str().filter(|_| TYPES_WITH_IDS.contains(&type_name));
+        let stored = self.tracked.get(type_name).map(|listing| Stored {
+            id: attributes["id"].as_str().filter(|id| !id.is_empty()).map(str::to_owned),
+            children: listing.as_ref().and_then(|name| attributes[name].as_array()).map(
+                |children| {
+                    let values =
+                        children.iter().filter_map(Json::as_object).flat_map(|it| it.values());
+                    values.filter_map(Json::as_str).map(str::to_lowercase).collect()
+                },
+            ),
+        });
         let address = if address.contains('[') { self.add_keys(address) } else { None }
             .unwrap_or_else(|| address.to_owned());
-        self.ids.insert(address, id.unwrap_or_default().to_owned());
+        let stored = stored.unwrap_or_default();
+        self.addresses.extend(stored.id.clone().map(|id| (id, address.clone())));
+        self.instances.insert(address, stored);
     }
 
     /// Records each key in `address`, and returns the address as this crate spells it.
@@ -101,12 +149,21 @@ impl State {
         Some(spelled)
     }
 
-    pub fn contains(&self, address: &str) -> bool {
-        self.ids.contains_key(address)
+    pub fn tracks(&self, type_name: &str) -> bool {
+        self.tracked.contains_key(type_name)
     }
 
-    pub fn id(&self, address: &str) -> Option<&str> {
-        self.ids.get(address).map(String::as_str).filter(|id| !id.is_empty())
+    pub fn get(&self, address: &str) -> Option<&Stored> {
+        self.instances.get(address)
+    }
+
+    /// Whether it holds any instance of the resource at `address`, which has no key of its own.
+    pub fn has_resource(&self, address: &str) -> bool {
+        self.instances.contains_key(address) || self.keys.contains_key(address)
+    }
+
+    pub fn with_id(&self, id: &str) -> Option<&Stored> {
+        self.get(self.addresses.get(id)?)
     }
 
     pub fn keys(&self, address: &str) -> Vec<String> {
@@ -114,16 +171,14 @@ impl State {
     }
 }
 
-/// The message never quotes the input, which holds secrets.
-pub fn parse_json(bytes: &[u8]) -> Result<Json, String> {
+pub fn parse_json(bytes: &[u8]) -> Result<Json, Error> {
     if bytes.starts_with(b"PK") {
-        return Err("this is a binary plan; pass the output of `terraform show -json`".to_owned());
+        return Err(Error::BinaryPlan);
     }
     if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-        return Err("this file is UTF-16; save it as UTF-8".to_owned());
+        return Err(Error::Utf16);
     }
-    serde_json::from_slice(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes))
-        .map_err(|error| format!("this is not valid JSON: {error}"))
+    Ok(serde_json::from_slice(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes))?)
 }
 
 pub fn list(json: &Json) -> impl Iterator<Item = &Json> {

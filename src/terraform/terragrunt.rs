@@ -2,8 +2,9 @@
 
 use super::collection::{Builder, Kind};
 use super::source::{Source, repository_of};
-use super::value::{Doubt, Value};
-use super::{Module, Scope, Session};
+use super::value::Value;
+use super::{Doubt, Hint};
+use super::{Module, Scope, Session, load};
 use crate::syntax::{Block, Expr, File, Item};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,9 +18,9 @@ struct Config<'a> {
 }
 
 impl<'a> Config<'a> {
-    fn read(session: &'a Session<'a>, unit: &Path, path: &Path) -> Self {
+    fn new(session: &'a Session<'a>, unit: &Path, file: File) -> Self {
         session.charge(2_000);
-        let source = Source { dir: unit.to_owned(), files: vec![Arc::new(File::read(path))] };
+        let source = Source { dir: unit.to_owned(), files: vec![Arc::new(file)] };
         Self { scope: Scope::detached(session.unlisted_module(source)) }
     }
 
@@ -48,19 +49,19 @@ impl<'a> Config<'a> {
         let unit = self.module().dir();
         let read = |include: Block<'a>| {
             let path = unit.join(&*self.scope.env().eval(include.value("path")?).as_text()?);
-            path.is_file().then(|| Self::read(self.scope.session, unit, &path))
+            Some(Self::new(self.scope.session, unit, load::file(&path)?))
         };
         self.blocks("include").into_iter().map(|include| (include, read(include))).collect()
     }
 }
 
 fn unknown<'a>(cause: &str) -> Value<'a> {
-    Value::unknown(Doubt::new(format!("{cause} (use --state or --var)")))
+    Value::unknown(Doubt::new(cause).with_hint(Hint::StateOrVar))
 }
 
 /// The folder of the module that a unit runs, if that is local. It may not exist.
 pub fn module_dir<'a>(session: &'a Session<'a>, unit: &Path) -> Option<PathBuf> {
-    let own = Config::read(session, unit, &unit.join(FILE_NAME));
+    let own = Config::new(session, unit, load::required_file(&unit.join(FILE_NAME)));
     let with_source = |config: Config<'a>| Some((config, config.source()?));
     let found = with_source(own)
         .or_else(|| own.includes().into_iter().rev().find_map(|(_, config)| with_source(config?)));
@@ -73,7 +74,7 @@ pub fn module_dir<'a>(session: &'a Session<'a>, unit: &Path) -> Option<PathBuf> 
 
 /// The unit's `inputs`, merged over those of the files that it includes.
 pub(super) fn inputs<'a>(session: &'a Session<'a>, unit: &Path) -> Value<'a> {
-    let own = Config::read(session, unit, &unit.join(FILE_NAME));
+    let own = Config::new(session, unit, load::required_file(&unit.join(FILE_NAME)));
     let mut merged = Builder::default();
     let mut configs = vec![own];
     let mut is_deep = false;
@@ -136,16 +137,13 @@ pub(super) fn function<'a>(
         "get_path_to_repo_root" => text(&pathdiff::diff_paths(repository_of(unit)?, unit)?),
         "find_in_parent_folders" => {
             let wanted = arguments.first().map_or(Some(FILE_NAME.into()), Value::as_text)?;
-            let found =
-                unit.ancestors().skip(1).map(|dir| dir.join(&*wanted)).find(|path| path.exists());
+            let found = load::find_above(unit, &wanted);
             found.map_or_else(|| arguments.get(1).cloned(), |path| text(&path))
         }
         "read_terragrunt_config" => {
             let path = unit.join(&*arguments.first()?.as_text()?);
-            if !path.is_file() {
-                return arguments.get(1).cloned();
-            }
-            let config = Config::read(scope.session, path.parent()?, &path);
+            let Some(file) = load::file(&path) else { return arguments.get(1).cloned() };
+            let config = Config::new(scope.session, path.parent()?, file);
             let names = config
                 .blocks("locals")
                 .into_iter()

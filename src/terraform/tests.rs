@@ -11,9 +11,9 @@ use std::sync::Arc;
 const MODULE: &str = r#"
 variable "text" {}
 variable "secret" { sensitive = true }
-resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
-data "aws_region" "now" {}
-data "aws_vpc" "late" { id = aws_vpc.main.id }
+resource "cloud_vpc" "main" { cidr_block = "10.0.0.0/16" }
+data "cloud_region" "now" {}
+data "cloud_vpc" "late" { id = cloud_vpc.main.id }
 "#;
 
 fn with_value<T>(expression: &str, inspect: impl for<'a> FnOnce(&Value<'a>) -> T) -> T {
@@ -55,12 +55,12 @@ fn never_guesses() {
     for expression in [
         "terraform.workspace",
         "var.secret",
-        "data.aws_region.now.name",
-        "aws_vpc.main.id",
+        "data.cloud_region.now.name",
+        "cloud_vpc.main.id",
         "try(var.text.name, \"fallback\")",
         "try(md5(\"a\"), \"fallback\")",
-        "try(data.aws_region.now.name, \"fallback\")",
-        "coalesce(data.aws_region.now.name, \"fallback\")",
+        "try(data.cloud_region.now.name, \"fallback\")",
+        "coalesce(data.cloud_region.now.name, \"fallback\")",
         "lookup(var.text, \"name\", \"fallback\")",
         "lookup(merge({ name = \"a\" }, var.text), \"name\", \"fallback\")",
         "length(merge({ a = 1 }, var.text))",
@@ -80,7 +80,7 @@ fn keeps_what_is_known_of_partial_values() {
         ("format(\"k8s/%s\", \"a-${var.text}\")", "k8s/a-"),
         ("var.text ? \"k8s/a\" : \"k8s/b\"", "k8s/"),
         ("merge(var.text, { name = \"a\" }).name", "a"),
-        ("aws_vpc.main.cidr_block", "10.0.0.0/16"),
+        ("cloud_vpc.main.cidr_block", "10.0.0.0/16"),
     ] {
         assert_eq!(with_value(expression, |value| value.prefix()), prefix, "{expression}");
     }
@@ -89,15 +89,15 @@ fn keeps_what_is_known_of_partial_values() {
 #[test]
 fn tells_which_keys_a_plan_cannot_know() {
     for (expression, is_late) in [
-        ("{ Vpc = aws_vpc.main.id }", false),
-        ("merge(var.text, { Vpc = aws_vpc.main.id })", false),
-        ("{ (data.aws_region.now.name) = 1 }", false),
-        ("{ (aws_vpc.main.cidr_block) = 1 }", false),
-        ("{ (aws_vpc.main.id) = 1 }", true),
-        ("data.aws_vpc.late.tags", true),
-        ("aws_vpc.main.id == \"\" ? {} : { a = 1 }", true),
-        ("try({ Vpc = aws_vpc.main.id }, {})", true),
-        ("lookup({ tags = { a = 1 }, key = aws_vpc.main.id }, \"tags\", {})", true),
+        ("{ Vpc = cloud_vpc.main.id }", false),
+        ("merge(var.text, { Vpc = cloud_vpc.main.id })", false),
+        ("{ (data.cloud_region.now.name) = 1 }", false),
+        ("{ (cloud_vpc.main.cidr_block) = 1 }", false),
+        ("{ (cloud_vpc.main.id) = 1 }", true),
+        ("data.cloud_vpc.late.tags", true),
+        ("cloud_vpc.main.id == \"\" ? {} : { a = 1 }", true),
+        ("try({ Vpc = cloud_vpc.main.id }, {})", true),
+        ("lookup({ tags = { a = 1 }, key = cloud_vpc.main.id }, \"tags\", {})", true),
     ] {
         let actual = with_value(expression, |it| it.key_doubt().is_some_and(|it| it.apply_time));
         assert_eq!(actual, is_late, "{expression}");

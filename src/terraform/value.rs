@@ -1,45 +1,12 @@
 //! Values that may be known, partly known or unknown. Unknown is normal.
 
 use super::collection::{Collection, Entry, Kind};
-use super::{Instance, Scope};
+use super::{Doubt, Instance, Scope};
 use std::rc::Rc;
 
 /// A value with more parts (or bytes) than this is treated as unknown.
 pub const MAX_WEIGHT: usize = 200_000;
 const MAX_DEPTH: usize = 200;
-
-/// Why a value is not known.
-#[derive(Clone, Debug)]
-pub struct Doubt {
-    /// What is missing and how to supply it, for people.
-    pub cause: Rc<str>,
-    /// Terraform itself may not know it while it plans.
-    pub apply_time: bool,
-    pub sensitive: bool,
-}
-
-impl Doubt {
-    pub fn new(cause: impl Into<Rc<str>>) -> Self {
-        Self { cause: cause.into(), apply_time: false, sensitive: false }
-    }
-
-    pub fn at_apply(cause: impl Into<Rc<str>>) -> Self {
-        Self { apply_time: true, ..Self::new(cause) }
-    }
-
-    /// The cause without its advice on flags, which only helps with import IDs.
-    pub fn reason(&self) -> &str {
-        self.cause.split(" (use ").next().unwrap_or_default()
-    }
-
-    pub fn combine(doubts: impl IntoIterator<Item = Self>) -> Option<Self> {
-        doubts.into_iter().reduce(|first, next| Self {
-            cause: if next.apply_time && !first.apply_time { next.cause } else { first.cause },
-            apply_time: first.apply_time || next.apply_time,
-            sensitive: first.sensitive || next.sensitive,
-        })
-    }
-}
 
 /// A resource, data source or remote module that a value was read from.
 #[derive(Clone)]

@@ -6,27 +6,21 @@ use crate::syntax::{Block, Expr, Item};
 
 pub type Version = [u64; 3];
 
-/// The constraint or locked version that keeps the AWS provider below `version` for this scope.
-pub fn provider_held_below<'a>(scope: &'a Scope<'a>, version: Version) -> Option<String> {
+/// The constraint or locked version that keeps `provider` below `version` for this scope.
+pub fn provider_held_below<'a>(
+    scope: &'a Scope<'a>,
+    provider: &str,
+    version: Version,
+) -> Option<String> {
     let locked = scope.root().and_then(|root| {
-        let read = || {
-            let path = Some(root.dir.join(".terraform.lock.hcl")).filter(|path| path.is_file())?;
-            let items = root
-                .read(&path)
-                .select(|kind, source| kind == "provider" && source.ends_with("/hashicorp/aws"))
-                .ok()?;
-            Some(
-                items
-                    .into_iter()
-                    .find_map(Item::as_block)?
-                    .value("version")?
-                    .bare_text()
-                    .to_owned(),
-            )
-        };
-        root.locked_provider.get_or_init(read).as_deref()
+        let is_its_source = |source: &str| source.rsplit('/').next() == Some(provider);
+        let items = root
+            .lock_file()?
+            .select(|kind, source| kind == "provider" && is_its_source(source))
+            .ok()?;
+        Some(items.into_iter().find_map(Item::as_block)?.value("version")?.bare_text())
     });
-    let declared = scope.ancestry().flat_map(|scope| provider_constraints(scope.module));
+    let declared = scope.ancestry().flat_map(|scope| provider_constraints(scope.module, provider));
     locked
         .into_iter()
         .chain(declared)
@@ -48,23 +42,24 @@ pub fn terraform_held_below<'a>(
         .map(str::to_owned)
 }
 
-fn provider_constraints<'a>(module: &'a Module<'a>) -> Vec<&'a str> {
+fn provider_constraints<'a>(module: &'a Module<'a>, provider: &str) -> Vec<&'a str> {
     let requirements = module
         .settings()
         .iter()
         .flat_map(|settings| settings.blocks())
         .filter(|block| block.kind() == "required_providers");
-    let required = requirements.filter_map(|block| block.value("aws")).filter_map(|requirement| {
-        match &requirement.node.kind {
-            ExprKind::Object(pairs) => {
-                pairs.iter().find(|(key, _)| key.as_string() == Some("version"))?.1.as_string()
+    let required =
+        requirements.filter_map(|block| block.value(provider)).filter_map(|requirement| {
+            match &requirement.node.kind {
+                ExprKind::Object(pairs) => {
+                    pairs.iter().find(|(key, _)| key.as_string() == Some("version"))?.1.as_string()
+                }
+                _ => requirement.node.as_string(),
             }
-            _ => requirement.node.as_string(),
-        }
-    });
-    let aws = module.providers().iter().filter(|block| block.label(0) == "aws");
+        });
+    let blocks = module.providers().iter().filter(|block| block.label(0) == provider);
     required
-        .chain(aws.filter_map(|block: &Block<'a>| block.value("version")?.node.as_string()))
+        .chain(blocks.filter_map(|block: &Block<'a>| block.value("version")?.node.as_string()))
         .collect()
 }
 

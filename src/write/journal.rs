@@ -2,7 +2,9 @@
 
 use super::snapshot::digest;
 use super::{Failure, Rewrite, Staged, check_writable, copies};
-use crate::terraform::source::configuration_files;
+use crate::kit::{ResourceType, StateStep};
+use crate::terraform::Address;
+use crate::terraform::source::{configuration_files, is_configuration};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -16,15 +18,20 @@ const FILE_NAME: &str = ".tfsettle-journal";
 pub struct Journal {
     /// By the file's name in the module.
     files: BTreeMap<String, Replacement>,
-    /// The new tag resources, whose imports nobody has been given yet.
-    pub group_tags: BTreeSet<String>,
+    /// Those that nobody has been given commands or blocks for yet.
+    #[serde(default)]
+    steps: BTreeSet<StateStep>,
+    /// Where there is no `steps`, resources to import are listed under their type's `journal_key`.
+    #[serde(flatten)]
+    names_to_import: BTreeMap<String, BTreeSet<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Replacement {
     /// The name of the new copy, beside the real file.
     copy: String,
-    before: u64,
+    /// `None` for a new file.
+    before: Option<u64>,
     after: u64,
 }
 
@@ -45,15 +52,29 @@ impl Journal {
     /// `staged` has each change with its copy, by the real path of its file.
     pub(super) fn new(rewrite: &Rewrite<'_>, staged: &BTreeMap<&Path, Staged<'_>>) -> Self {
         let entry = |path: &Path| {
-            let (change, copy) = staged.get(&*path.canonicalize().ok()?)?;
-            let before = digest(change.before.as_ref()?);
+            let (change, copy) = staged.get(&*real(path))?;
+            let before = change.before.as_deref().map(digest);
             Some((
                 name(path),
                 Replacement { copy: name(copy), before, after: digest(&change.after) },
             ))
         };
-        let files = rewrite.as_read.paths().filter_map(entry).collect();
-        Self { files, group_tags: rewrite.group_tags.clone() }
+        let new = staged.values().map(|(change, _)| change).filter(|it| it.before.is_none());
+        let new =
+            new.map(|it| &*it.path).filter(|path| path.parent() == Some(&rewrite.as_read.dir));
+        let files = rewrite.as_read.paths().chain(new).filter_map(entry).collect();
+        Self { files, steps: rewrite.steps.clone(), names_to_import: BTreeMap::new() }
+    }
+
+    pub fn steps(&self, types: &[&ResourceType]) -> BTreeSet<StateStep> {
+        let imports = types.iter().flat_map(|of_type| {
+            let names = of_type.journal_key.and_then(|key| self.names_to_import.get(key));
+            names
+                .into_iter()
+                .flatten()
+                .map(|name| StateStep::Import(Address::new(of_type.name, name)))
+        });
+        imports.chain(self.steps.iter().cloned()).collect()
     }
 
     /// The file is removed when the result is dropped.
@@ -71,15 +92,21 @@ impl Journal {
     pub fn progress(&self, dir: &Path) -> Progress {
         let digest_of = |path: &Path| fs::read(path).ok().map(|bytes| digest(&bytes));
         let (mut is_begun, mut renames, mut stuck) = (false, Vec::new(), None);
-        for path in configuration_files(dir) {
-            let Some((entry, file)) = self.files.get(&name(&path)).zip(path.canonicalize().ok())
-            else {
-                continue;
-            };
+        let is_new = |name: &str, entry: &Replacement| {
+            entry.before.is_none()
+                && is_configuration(name)
+                && !name.contains(std::path::is_separator)
+        };
+        let new = self.files.iter().filter(|(name, entry)| is_new(name, entry));
+        let paths: BTreeSet<PathBuf> =
+            new.map(|(name, _)| dir.join(name)).chain(configuration_files(dir)).collect();
+        for path in paths {
+            let Some(entry) = self.files.get(&name(&path)) else { continue };
+            let file = real(&path);
             let copy = copies::named(&file, &entry.copy)
                 .filter(|copy| digest_of(copy) == Some(entry.after));
             let now = digest_of(&file);
-            match (now == Some(entry.before), copy) {
+            match (now == entry.before, copy) {
                 (true, Some(copy)) => renames.push((copy, file)),
                 (false, None) => is_begun = true,
                 _ if now == Some(entry.after) => is_begun = true,
@@ -117,4 +144,8 @@ pub fn finish(journals: &BTreeMap<&Path, Journal>) -> Result<Vec<PathBuf>, Failu
 
 fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -4,8 +4,9 @@ mod copies;
 pub mod journal;
 mod snapshot;
 
-use crate::report::Change;
-use crate::settings::Settings;
+use crate::kit::StateStep;
+use crate::outcome::Change;
+use crate::outcome::Paths;
 pub use copies::remove_leftovers;
 use journal::Journal;
 pub use snapshot::Snapshot;
@@ -18,8 +19,8 @@ use tempfile::TempPath;
 /// A module that the changes were worked out from.
 pub struct Rewrite<'r> {
     pub as_read: &'r Snapshot,
-    /// The tag resources that have to be imported afterwards.
-    pub group_tags: &'r BTreeSet<String>,
+    /// What has to happen to the state afterwards.
+    pub steps: &'r BTreeSet<StateStep>,
 }
 
 /// A change, and the copy that holds its result.
@@ -31,11 +32,11 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn describe(&self, settings: &Settings) -> String {
+    pub fn describe(&self, paths: &Paths) -> String {
         match self {
-            Self::Changed(path) => format!("{} changed after it was read", settings.shown(path)),
+            Self::Changed(path) => format!("{} changed after it was read", paths.shown(path)),
             Self::Unwritable(path, error) => {
-                format!("cannot write {}: {error}", settings.shown(path))
+                format!("cannot write {}: {error}", paths.shown(path))
             }
         }
     }
@@ -77,8 +78,8 @@ fn prepare<'c>(
     }
     changes.into_values().try_for_each(check_replaceable)?;
 
-    // One rename with nothing to import is done or not done, and needs no journal.
-    let noted = modules.iter().filter(|it| staged.len() > 1 || !it.group_tags.is_empty());
+    // One rename with no state step is done or not done, and needs no journal.
+    let noted = modules.iter().filter(|it| staged.len() > 1 || !it.steps.is_empty());
     let save = |module: &Rewrite<'_>| {
         let dir = &module.as_read.dir;
         Journal::new(module, &staged)
@@ -98,7 +99,7 @@ fn check_replaceable(change: &Change) -> Result<(), Failure> {
     if current != change.before {
         return Err(Failure::Changed(change.path.clone()));
     }
-    current.map_or(Ok(()), |_| check_writable(&change.path).map_err(unwritable))
+    check_writable(&change.path).map_err(unwritable)
 }
 
 /// A rename needs only the folder's permission, so the file's own is checked here. The mode alone
@@ -107,6 +108,7 @@ fn check_writable(path: &Path) -> io::Result<()> {
     let is_read_only = match fs::OpenOptions::new().write(true).open(path) {
         Ok(file) => file.metadata()?.permissions().readonly(),
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => true,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => false,
         Err(error) => return Err(error),
     };
     if is_read_only { Err(io::Error::other("it is read-only")) } else { Ok(()) }

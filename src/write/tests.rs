@@ -2,7 +2,7 @@
 
 use super::journal::{self, Journal, Progress};
 use super::{Rewrite, Snapshot, prepare};
-use crate::report::Change;
+use crate::outcome::Change;
 use crate::terraform::source::Source;
 use std::collections::BTreeSet;
 use std::fs;
@@ -33,8 +33,8 @@ impl Killed {
             after: NEW.into(),
         });
         let snapshots = ["a", "c"].map(|dir| Snapshot::of(&Source::read(&tree.path(dir))));
-        let group_tags = &BTreeSet::new();
-        let modules = snapshots.each_ref().map(|as_read| Rewrite { as_read, group_tags });
+        let steps = &BTreeSet::new();
+        let modules = snapshots.each_ref().map(|as_read| Rewrite { as_read, steps });
         let (staged, journals) = prepare(&changes.each_ref(), &modules).ok().unwrap();
         let mut staged = staged.into_iter();
         for (change, copy) in staged.by_ref().take(renames) {

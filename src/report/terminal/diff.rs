@@ -1,7 +1,8 @@
 //! The patch and the commands for a terminal: in colour, with the changed words marked.
 
 use super::{BOLD, Screen};
-use crate::report::{Change, patch, wording};
+use crate::outcome::Change;
+use crate::report::{patch, wording};
 use anstyle::{AnsiColor, Style};
 use regex::Regex;
 use similar::{Algorithm, DiffTag};

@@ -1,8 +1,8 @@
 //! Findings, warnings and errors, laid out like a compiler's.
 
 use super::{MIN_TEXT_WIDTH, Screen};
+use crate::outcome::{Finding, Location, Report, Status};
 use crate::report::wording::{self, Caveats};
-use crate::report::{Finding, Location, Report, Status};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use std::collections::HashSet;
 use std::io::{self, Write};

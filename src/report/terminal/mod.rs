@@ -5,8 +5,8 @@ mod findings;
 mod summary;
 
 use super::wording::{self, Caveats};
-use super::{Finding, Report};
-use crate::settings::Settings;
+use crate::outcome::{Finding, Report};
+
 use anstyle::{AnsiColor, Style};
 pub use findings::problems;
 use std::io::{self, Write};
@@ -53,7 +53,6 @@ impl Screen {
 pub fn write(
     out: &mut impl Write,
     report: &Report,
-    settings: &Settings,
     screen: Screen,
     is_verbose: bool,
 ) -> io::Result<()> {
@@ -84,7 +83,7 @@ pub fn write(
         writeln!(out)?;
     }
     summary::write(out, report, &caveats, screen)?;
-    conclude(out, &wording::verdict(report, settings), screen)
+    conclude(out, &wording::verdict(report), screen)
 }
 
 /// Why a run could not start.

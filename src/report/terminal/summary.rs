@@ -1,7 +1,7 @@
 //! The rollout, root by root. Roots with the same work share one entry.
 
 use super::{BOLD, Screen};
-use crate::report::Report;
+use crate::outcome::Report;
 use crate::report::rollout::{ModuleWork, Rollout, RootWork};
 use crate::report::wording::{self, Caveats};
 use anstyle::{AnsiColor, Style};

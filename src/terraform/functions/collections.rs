@@ -1,7 +1,8 @@
 //! Functions over lists, sets and maps. They keep what is known of a partly known collection.
 
+use crate::terraform::Doubt;
 use crate::terraform::collection::{Builder, Entry, Kind};
-use crate::terraform::value::{Doubt, MAX_WEIGHT, Value};
+use crate::terraform::value::{MAX_WEIGHT, Value};
 use std::collections::HashSet;
 
 /// Terraform's own limit on `range`.

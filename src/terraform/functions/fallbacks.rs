@@ -1,7 +1,8 @@
 //! Functions that pick the first value that works.
 
+use crate::terraform::Doubt;
 use crate::terraform::collection::Builder;
-use crate::terraform::value::{Doubt, Value};
+use crate::terraform::value::Value;
 
 pub fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
     Some(match (name, arguments) {

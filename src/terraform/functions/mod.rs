@@ -8,7 +8,8 @@ mod format;
 mod strings;
 
 use super::collection::{Builder, Entry, Kind};
-use super::value::{Doubt, Value};
+use super::value::Value;
+use super::{Doubt, Hint};
 pub use strings::concatenate;
 
 pub fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Value<'a> {
@@ -34,9 +35,10 @@ pub fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Value<'a> {
             .or_else(|| numbers(name, arguments)),
     };
     result.unwrap_or_else(|| {
-        let unsupported = Value::unknown(Doubt::new(format!(
-            "{name}(), which tfsettle does not evaluate here (use --state)"
-        )));
+        let unsupported = Value::unknown(
+            Doubt::new(format!("{name}(), which tfsettle does not evaluate here"))
+                .with_hint(Hint::State),
+        );
         Value::derived(&[arguments, &[unsupported]].concat(), String::new())
     })
 }

@@ -1,0 +1,39 @@
+//! Why a command cannot start or finish.
+
+use super::config::{FILE_NAME, globs};
+use super::git;
+use crate::kit::UnknownCodemod;
+use crate::outcome::Message;
+use crate::{engine, rules};
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
+    #[error(transparent)]
+    Rules(#[from] rules::Error),
+    #[error(transparent)]
+    UnknownCodemod(#[from] UnknownCodemod),
+    #[error("--changed-since: {0}")]
+    Git(#[from] git::Error),
+    #[error("--exclude: {0}")]
+    Exclude(#[from] globs::Error),
+    #[error("cannot use these patterns: {}", .0.kind())]
+    Patterns(globset::Error),
+    #[error("{0}")]
+    Configuration(Box<Message>),
+    #[error("there is no configuration file {0}")]
+    NoConfiguration(PathBuf),
+    #[error(
+        "{0} and {1} are not under the same {FILE_NAME}; run on one at a time, or use --config"
+    )]
+    TwoConfigurations(PathBuf, PathBuf),
+    #[error("cannot find the current directory: {0}")]
+    NoCurrentDirectory(io::Error),
+    #[error("cannot read {0}: {1}")]
+    Unreadable(PathBuf, io::Error),
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+}

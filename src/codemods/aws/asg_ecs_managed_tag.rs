@@ -1,0 +1,90 @@
+//! asg-ecs-managed-tag: ECS tags the group of a capacity provider, and the group removes the tag.
+
+use super::groups::{GROUP, GROUP_TAG};
+use crate::codemods::aws::provider::AWS;
+use crate::codemods::aws::provider::{Certainty, hides};
+use crate::kit::Refusal;
+use crate::kit::survey::{Survey, Verdict};
+use crate::kit::{Context, Finding, Fix};
+use crate::terraform::providers::Provider;
+use crate::terraform::{Declaration, Instance, Value};
+
+pub const TRIGGERS: &[&[&str]] = &[&[GROUP]];
+
+pub const CAPACITY_PROVIDER: &str = "aws_ecs_capacity_provider";
+pub const GROUP_ARGUMENT: &str = "auto_scaling_group_provider.auto_scaling_group_arn";
+const KEY: &str = "AmazonECSManaged";
+
+pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
+    context.resources(GROUP).into_iter().filter_map(|group| check_group(context, group)).collect()
+}
+
+fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<Finding<'a>> {
+    // `tag` conflicts with the `tags` list, so asg-legacy-tags has to go first.
+    if group.ignores("tag") || group.attribute("tags").is_some() {
+        return None;
+    }
+    let survey = Survey::of(context, group, |instance| judge(context, instance))?;
+    let affected = survey.affected().next()?;
+    let provider = affected.referrers(CAPACITY_PROVIDER, GROUP_ARGUMENT).first()?.declaration;
+    let tags = group.nested("tag");
+    // Before version 5, a group with tags of its own does not see any others.
+    let is_blind = !tags.is_empty() && context.provider_held_below(AWS, [5, 0, 0]).is_some();
+    let is_certain = survey.affected().any(|it| lacks_tag(it) == Verdict::Yes);
+    let fix = match survey.bystanders() {
+        Some(others) => Err(Refusal::new(
+            format!("the same code makes {others}, which should not get the tag this way"),
+            "add {KEY} to the tags of the capacity provider's group alone",
+        )),
+        None if !survey.is_unanimous() => Err(Refusal::new(
+            "a tag whose key is not known may be {KEY} already",
+            "if none is, add it with an empty value and propagate_at_launch",
+        )),
+        None => {
+            let mut fix = Fix::new(format!("declare the {KEY} tag"));
+            let block = format!(
+                "# ECS adds this tag to the group of a capacity provider.\ntag {{\nkey = \"{KEY}\"\nvalue = \"\"\npropagate_at_launch = true\n}}"
+            );
+            match tags.last() {
+                Some(last) => fix.edits.insert_paragraph_after(last.outer, &block),
+                None => fix.edits.add_block(group.block, &block),
+            }
+            Ok(fix)
+        }
+    };
+    let cause =
+        format!("ECS adds the {KEY} tag to a capacity provider's group, and each apply removes it");
+    Some(Finding {
+        drifts: survey.drifts && is_certain && !is_blind,
+        related: vec![(provider.block.into(), "makes ECS tag the group".to_owned())],
+        ..Finding::new(group, group.block, cause, fix)
+    })
+}
+
+fn judge<'a>(context: &Context<'a>, group: &Instance<'a>) -> Verdict {
+    if group.referrers(CAPACITY_PROVIDER, GROUP_ARGUMENT).is_empty() {
+        return context.unreferred(group);
+    }
+    lacks_tag(group)
+}
+
+fn lacks_tag(group: &Instance<'_>) -> Verdict {
+    let key = Value::string(KEY);
+    let hidden = Provider::of(group.env.scope, group.declaration).map(|it| hides(&it, &key));
+    // A tag resource with this key is for asg-tags to settle.
+    let resources = group.referrers(GROUP_TAG, "autoscaling_group_name");
+    let holders = resources.iter().map(|it| &**it).chain([group]);
+    let keys: Vec<_> = holders
+        .flat_map(|it| it.arguments_at("tag.key"))
+        .flat_map(|it| it.alternatives())
+        .collect();
+    if hidden == Some(Certainty::Yes) || keys.iter().any(|it| it.same_as(&key)) {
+        Verdict::No
+    } else if hidden.is_some_and(|it| it != Certainty::No)
+        || keys.iter().any(|it| it.may_equal(&key))
+    {
+        Verdict::Likely
+    } else {
+        Verdict::Yes
+    }
+}

@@ -1,0 +1,35 @@
+//! The codemods for the AWS provider.
+
+mod asg_ecs_managed_tag;
+mod asg_legacy_tags;
+mod asg_tags;
+mod autoscaled_capacity;
+mod ebs_device_tags;
+mod groups;
+mod inline_volumes;
+mod instance_refresh;
+mod kms_key_arn;
+mod policy_args;
+mod provider;
+mod volume_tags;
+
+use crate::kit::Codemod;
+
+pub fn codemods() -> Vec<Codemod> {
+    vec![
+        codemod!("volume-tags", volume_tags).with_types(volume_tags::TYPES),
+        codemod!("ebs-device-tags", ebs_device_tags),
+        codemod!("instance-refresh", instance_refresh).opt_in(),
+        codemod!("asg-legacy-tags", asg_legacy_tags),
+        codemod!("asg-ecs-managed-tag", asg_ecs_managed_tag),
+        codemod!("asg-tags", asg_tags).with_types(asg_tags::TYPES).with_options(asg_tags::OPTIONS),
+        codemod!("policy-args", policy_args),
+        codemod!("kms-key-arn", kms_key_arn),
+        rule!("instance-security-groups"),
+        rule!("route-nat-gateway"),
+        rule!("instance-attached-volumes"),
+        rule!("instance-elastic-ip"),
+        rule!("aurora-zones"),
+        codemod!("autoscaled-capacity", autoscaled_capacity).opt_in(),
+    ]
+}

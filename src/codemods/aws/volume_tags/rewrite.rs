@@ -1,0 +1,247 @@
+//! Moves `volume_tags` into the block devices.
+
+use super::attachments::{self, Attachment};
+use super::references::References;
+use crate::codemods::aws::inline_volumes::{InlineVolumes, existing_resource, is_plain, own_tags};
+use crate::codemods::aws::provider::AWS;
+use crate::edit::code::{self, Code};
+use crate::kit::in_words;
+use crate::kit::{Context, Fix};
+use crate::kit::{Refusal, StateStep};
+use crate::syntax::ast::ExprKind;
+use crate::syntax::{Attribute, Expr, Item, trivia};
+use crate::terraform::{Address, Declaration, Instance, Nested};
+
+pub fn rewrite<'a>(
+    context: &Context<'a>,
+    instance: &'a Declaration<'a>,
+    volume_tags: Attribute<'a>,
+    attachments: &[Attachment<'a>],
+    references: &References<'_, 'a>,
+) -> Result<Fix<'a>, Refusal> {
+    let devices = instance.nested("ebs_block_device");
+    check_safety(context, instance, attachments, &devices)?;
+    let mut fix = Fix::new("move it to root_block_device.tags");
+    references.update(instance, &mut fix)?;
+    fix.edits.remove(volume_tags);
+    let notes = fix.edits.stop_ignoring(instance.block, &["volume_tags"]);
+    let mut comments = Some(Comments { attribute: volume_tags, notes });
+
+    let roots = instance.nested("root_block_device");
+    let when_no_root =
+        if roots.is_empty() { None } else { for_each_when_empty(context, instance, &roots) };
+    let mut tags = Code::of(volume_tags.value());
+    if !devices.is_empty() || when_no_root.is_some() || roots.len() > 1 {
+        let mut volumes = InlineVolumes::new(context, instance)?;
+        let moved = comments.take_if(|_| !is_plain(volume_tags.value()));
+        let shared =
+            volumes.share(volume_tags.value(), "volume_tags", |code| Comments::around(moved, code));
+        for &device in &devices {
+            volumes.manage(&mut fix, device, Some((volume_tags.value(), &shared)))?;
+        }
+        volumes.finish(&mut fix);
+        tags = shared.in_block;
+    }
+
+    let plain = format!("tags = {}", tags.value());
+    for root in &roots {
+        match root.content.attribute("tags") {
+            Some(attribute) => {
+                let merged = own_tags(*root)
+                    .map_or(tags.clone(), |own| code::call("merge", &[&tags, &Code::of(own)]));
+                fix.edits.replace(
+                    attribute,
+                    &Comments::above(
+                        comments.take(),
+                        &code::assignment(attribute, "tags", &merged),
+                    ),
+                );
+            }
+            None => {
+                fix.edits.add_attribute(root.content, &Comments::around(comments.take(), &plain))
+            }
+        }
+    }
+    match (roots.last(), when_no_root) {
+        (None, _) => {
+            let block =
+                format!("root_block_device {{\n{}\n}}", Comments::around(comments.take(), &plain));
+            fix.edits.insert_paragraph_after(end_of_paragraph(volume_tags), &block);
+        }
+        (Some(last), Some(for_each)) => {
+            let why = "# Tags the root volume when nothing else is set on it.";
+            let block = format!(
+                "{why}\ndynamic \"root_block_device\" {{\nfor_each = {for_each}\ncontent {{\n{plain}\n}}\n}}"
+            );
+            fix.edits.insert_paragraph_after(last.outer, &block);
+        }
+        (Some(_), None) => {}
+    }
+    add_caveats(context, instance, attachments, &mut fix);
+    Ok(fix)
+}
+
+fn check_safety<'a>(
+    context: &Context<'a>,
+    instance: &'a Declaration<'a>,
+    attachments: &[Attachment<'a>],
+    devices: &[Nested<'a>],
+) -> Result<(), Refusal> {
+    if instance.ignores_any_of("root_block_device.tags") {
+        let covered = if instance.ignores_all() { "all" } else { "root_block_device" };
+        return Err(Refusal::new(
+            format!(
+                "`ignore_changes` covers `{covered}`, so the old tags would go and the new ones never arrive"
+            ),
+            "narrow it first",
+        ));
+    }
+    for attachment in attachments {
+        if attachment.has_unseen_volume {
+            return Err(Refusal::new(
+                format!(
+                    "{} attaches a volume that is not an aws_ebs_volume in sight, so nothing would put its tags back",
+                    attachment.declaration.address()
+                ),
+                "move the tags by hand, then `terraform state rm` and `terraform import` the instance \
+                 (under default_tags, that takes the default tags off its root volume)",
+            ));
+        }
+        if let Some(volume) = attachment.volumes.iter().find(|volume| volume.ignores_any_of("tags"))
+        {
+            return Err(Refusal::new(
+                format!(
+                    "{} ignores changes to `tags`, so it would lose them for good",
+                    volume.address()
+                ),
+                "stop ignoring them first",
+            ));
+        }
+    }
+    if let Some(resource) =
+        devices.iter().find_map(|&device| existing_resource(context, instance, device))
+    {
+        return Err(Refusal::new(
+            format!(
+                "{} already tags an inline volume, and a second resource could claim the same keys",
+                resource.address()
+            ),
+            "add the volume_tags keys to it, and move them by hand",
+        ));
+    }
+    context.require_provider(AWS, [3, 24, 0], "`root_block_device.tags`")
+}
+
+/// The comments of `volume_tags`, and those of its `ignore_changes` entry.
+struct Comments<'a> {
+    attribute: Attribute<'a>,
+    notes: Vec<&'a str>,
+}
+
+impl<'a> Comments<'a> {
+    fn lines(&self, spans: impl IntoIterator<Item = crate::syntax::Span>) -> String {
+        let own = spans.into_iter().map(|span| span.of(&self.attribute.file.text));
+        self.notes.iter().copied().chain(own).map(|comment| format!("{comment}\n")).collect()
+    }
+
+    fn before_value(&self) -> Vec<crate::syntax::Span> {
+        trivia::comments(
+            &self.attribute.file.text,
+            crate::syntax::Span::new(self.attribute.span.start, self.attribute.value().span.start),
+        )
+    }
+
+    /// Above and beside `code`, as they were.
+    fn around(this: Option<Self>, code: &str) -> String {
+        this.map_or(code.to_owned(), |it| {
+            it.lines([]) + &code::with_comments(it.attribute.into(), code)
+        })
+    }
+
+    /// All above `code`, whose line may end in a comment of its own.
+    fn above(this: Option<Self>, code: &str) -> String {
+        this.map_or(code.to_owned(), |it| {
+            let trailing =
+                trivia::trailing_comments(&it.attribute.file.text, it.attribute.span.end);
+            it.lines(
+                [Item::from(it.attribute).leading_comments(), it.before_value(), trailing].concat(),
+            ) + code
+        })
+    }
+}
+
+/// The last of the attributes that follow `attribute` with no blank line between.
+fn end_of_paragraph(attribute: Attribute<'_>) -> Item<'_> {
+    let mut last = Item::from(attribute);
+    let siblings = last.parent().into_iter().flat_map(|parent| parent.items());
+    for next in siblings.skip_while(|item| item.span().start <= attribute.span.start) {
+        let gap = &attribute.file.text[last.extent().end..next.extent().start];
+        if next.as_block().is_some() || gap.matches('\n').count() > 1 {
+            break;
+        }
+        last = next;
+    }
+    last
+}
+
+/// The `for_each` of a block that stands in when the dynamic `roots` yield nothing, if they can.
+fn for_each_when_empty<'a>(
+    context: &Context<'a>,
+    instance: &'a Declaration<'a>,
+    roots: &[Nested<'a>],
+) -> Option<String> {
+    let collections: Vec<Expr<'a>> =
+        roots.iter().map(|root| root.dynamic.map(|it| it.for_each)).collect::<Option<_>>()?;
+    let is_filled = |collection: Expr<'a>| {
+        let values = context
+            .detached_instances(instance)
+            .into_iter()
+            .flat_map(|it| it.env.eval(collection).alternatives());
+        values.into_iter().all(|value| value.entries().iter().any(|entry| entry.certain))
+    };
+    if collections.iter().any(|&collection| is_filled(collection)) {
+        return None;
+    }
+    if let [only] = collections.as_slice()
+        && let ExprKind::Conditional(parts) = &only.node.unwrapped().kind
+        && let [ExprKind::Tuple(yes), ExprKind::Tuple(no)] = [&parts[1].kind, &parts[2].kind]
+        && yes.is_empty() != no.is_empty()
+    {
+        let results = if no.is_empty() { "[] : [1]" } else { "[1] : []" };
+        return Some(format!("{} ? {results}", Code::of(only.child(&parts[0])).value()));
+    }
+    let lengths: Vec<String> =
+        collections.iter().map(|&it| code::call("length", &[&Code::of(it)]).value()).collect();
+    Some(format!("{} == 0 ? [1] : []", lengths.join(" + ")))
+}
+
+fn add_caveats<'a>(
+    context: &Context<'a>,
+    instance: &'a Declaration<'a>,
+    attachments: &[Attachment<'a>],
+    fix: &mut Fix<'a>,
+) {
+    if !attachments.is_empty() {
+        let volumes = in_words(&attachments::volume_names(attachments.iter()));
+        let mut caveat = format!(
+            "the next apply strips tags from {volumes}, even their own, and a second apply puts their own back"
+        );
+        if context.instances(instance).iter().any(|it| may_reimport(it)) {
+            fix.steps.push(StateStep::Reimport(Address::of(instance)));
+            caveat += &format!(
+                "; to avoid that, `terraform state rm` and `terraform import` {} before you apply \
+                 (--state prints the commands), unless its provider has default_tags",
+                instance.address()
+            );
+        }
+        fix.caveats.push(caveat);
+    }
+    fix.caveats.push("other volumes that come from the AMI or were attached outside Terraform lose these tags for good".to_owned());
+    fix.caveats.push("the tags now arrive just after launch, so a policy that demands volume tags at launch would deny new instances".to_owned());
+}
+
+/// An import takes default tags for the root volume's own, and the next apply removes them for good.
+pub fn may_reimport(instance: &Instance<'_>) -> bool {
+    let mut providers = instance.env.scope.ancestry().flat_map(|it| it.module.providers());
+    providers.all(|&provider| Nested::all_in(provider, "default_tags").is_empty())
+}

@@ -1,0 +1,88 @@
+//! `--changed-since`: which modules a branch affects.
+
+use super::Scan;
+use crate::terraform::{CallGraph, Inputs, VariableFlag, source, terragrunt, var_files};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+pub struct Changed {
+    pub reference: String,
+    /// Absolute. Some no longer exist.
+    pub files: BTreeSet<PathBuf>,
+}
+
+impl Changed {
+    /// Takes the modules that no change reaches out of the analysis, and counts the rest.
+    pub fn narrow(&self, scan: &mut Scan, graph: &CallGraph, inputs: &Inputs) -> usize {
+        let mut callees: Edges<'_> = BTreeMap::new();
+        let mut callers: Edges<'_> = BTreeMap::new();
+        for (module, users) in graph.callers.iter().chain(&graph.units) {
+            for user in users {
+                callees.entry(user).or_default().push(module);
+                callers.entry(module).or_default().push(user);
+            }
+        }
+        let origins = self.origins(scan, graph, inputs);
+        let mut affected = reachable(&origins, &callees);
+        affected.extend(reachable(&origins, &callers));
+        affected.extend(self.files.iter().filter_map(|file| file.parent()));
+        let is_all_affected = inputs
+            .flags
+            .iter()
+            .any(|flag| matches!(flag, VariableFlag::File(path) if self.files.contains(path)));
+        let mut count = 0;
+        for (dir, module) in &mut scan.modules {
+            let is_affected = is_all_affected || affected.contains(dir.as_path());
+            module.is_candidate &= is_affected;
+            count += usize::from(is_affected);
+        }
+        count
+    }
+
+    /// The modules and Terragrunt units whose code or inputs changed.
+    fn origins(&self, scan: &Scan, graph: &CallGraph, inputs: &Inputs) -> BTreeSet<PathBuf> {
+        let mut origins = BTreeSet::new();
+        let mut includes = Vec::new();
+        for file in &self.files {
+            let (Some(dir), Some(name)) = (file.parent(), file.file_name()) else { continue };
+            let name = name.to_string_lossy();
+            let links = scan.shared_files.get(file).into_iter().flatten();
+            origins.extend(links.filter_map(|link| link.parent()).map(Path::to_owned));
+            if source::is_configuration(&name) || name == ".terraform.lock.hcl" {
+                origins.insert(dir.to_owned());
+            } else if var_files::is_var_file(&name) {
+                let root = dir.ancestors().find(|dir| source::is_root_folder(dir));
+                origins.extend(root.map(Path::to_owned));
+            } else if name.ends_with(".hcl") && !name.starts_with('.') {
+                includes.push((dir, name));
+            }
+        }
+        for unit in graph.units.values().flatten().filter(|_| !includes.is_empty()) {
+            // A unit reads files in the folders above it, and shared ones that it names.
+            let text =
+                std::fs::read_to_string(unit.join(terragrunt::FILE_NAME)).unwrap_or_default();
+            let is_read = includes.iter().any(|(dir, name)| {
+                let shared = dir.file_name().map(|it| format!("{}/{name}", it.to_string_lossy()));
+                unit.starts_with(dir) || shared.is_some_and(|path| text.contains(&path))
+            });
+            origins.extend(is_read.then(|| unit.clone()));
+        }
+        for (root, files) in &inputs.root_var_files {
+            origins.extend(files.iter().any(|it| self.files.contains(it)).then(|| root.clone()));
+        }
+        origins
+    }
+}
+
+type Edges<'a> = BTreeMap<&'a Path, Vec<&'a Path>>;
+
+fn reachable<'a>(origins: &'a BTreeSet<PathBuf>, edges: &Edges<'a>) -> BTreeSet<&'a Path> {
+    let mut reached = BTreeSet::new();
+    let mut pending: Vec<&Path> = origins.iter().map(PathBuf::as_path).collect();
+    while let Some(dir) = pending.pop() {
+        if reached.insert(dir) {
+            pending.extend(edges.get(dir).into_iter().flatten());
+        }
+    }
+    reached
+}

@@ -1,0 +1,75 @@
+//! Puts each root's file of blocks into one batch with the modules whose steps it holds.
+
+use super::{Outcome, Request};
+use crate::discover::Scan;
+use crate::migrate::{ImportStyle, blocks};
+use crate::outcome::{Change, Message, Report, Step};
+use crate::terraform::source::Source;
+use crate::write::Snapshot;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// Turns each root's steps into blocks. Where that is refused, they stay commands.
+pub fn add(
+    request: Request<'_>,
+    scan: &Scan,
+    outcomes: &mut Vec<Outcome>,
+    batches: &mut Vec<Vec<usize>>,
+    report: &mut Report,
+) {
+    if request.mode.import_style != ImportStyle::Blocks {
+        return;
+    }
+    let mut by_root: BTreeMap<PathBuf, Vec<(usize, &mut Step)>> = BTreeMap::new();
+    for (index, outcome) in outcomes.iter_mut().enumerate() {
+        for step in outcome.steps.iter_mut().filter(|step| step.block.is_some()) {
+            by_root.entry(step.root_dir.clone()).or_default().push((index, step));
+        }
+    }
+    let mut files: Vec<(PathBuf, Change, BTreeSet<usize>)> = Vec::new();
+    for (dir, entries) in by_root {
+        let steps: Vec<&Step> = entries.iter().map(|(_, step)| &**step).collect();
+        let root = request.paths.shown(&dir);
+        let is_covered = scan.covers(&dir) && request.targets.contain(&dir);
+        match blocks::change(&steps, is_covered, request.paths) {
+            Ok(change) => {
+                if steps.iter().any(|step| !step.arguments.is_empty()) {
+                    let text = format!(
+                        "the import blocks for the root {root} hold the IDs that these variables give; do not plan another environment until they are deleted"
+                    );
+                    report.warnings.push(Message::new(text));
+                }
+                let modules = entries.iter().map(|(index, _)| *index).collect();
+                files.extend(change.map(|change| (dir, change, modules)));
+                entries.into_iter().for_each(|(_, step)| step.is_block = true);
+            }
+            Err(reason) => {
+                let text = format!(
+                    "no import blocks for the root {root}: {reason}; its imports are printed as commands"
+                );
+                report.errors.push(Message::new(text));
+            }
+        }
+    }
+    for (dir, change, mut members) in files {
+        let index = outcome_of(&dir, outcomes);
+        outcomes[index].changes.push(change);
+        if request.mode.writes {
+            outcomes[index].as_read.get_or_insert_with(|| Snapshot::of(&Source::read(&dir)));
+        }
+        members.insert(index);
+        let joined: Vec<Vec<usize>> =
+            batches.extract_if(.., |batch| batch.iter().any(|it| members.contains(it))).collect();
+        members.extend(joined.into_iter().flatten());
+        batches.push(members.into_iter().collect());
+    }
+}
+
+fn outcome_of(dir: &Path, outcomes: &mut Vec<Outcome>) -> usize {
+    outcomes.iter().position(|it| it.dir.as_os_str() == dir && it.errors.is_empty()).unwrap_or_else(
+        || {
+            outcomes.push(Outcome { dir: dir.to_owned(), ..Outcome::default() });
+            outcomes.len() - 1
+        },
+    )
+}

@@ -1,0 +1,35 @@
+//! Why a run cannot go on. Paths held as text are already as the user would type them.
+
+use crate::discover;
+use crate::outcome::Message;
+use crate::terraform::state;
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Discover(#[from] discover::Error),
+    #[error("cannot start threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("{0}")]
+    VarFile(Box<Message>),
+    #[error("cannot read {0}: {1}")]
+    Unreadable(PathBuf, io::Error),
+    #[error("{0}: {1}")]
+    StateOrPlan(PathBuf, state::Error),
+    #[error("{flag}: {root} is not a root module")]
+    NotARoot { flag: &'static str, root: PathBuf },
+    #[error("{flag}: say which root {file} belongs to, as in {flag} ROOT={file}")]
+    WhichRoot { flag: &'static str, file: PathBuf },
+    #[error("{flag} is given twice for the root {root}")]
+    GivenTwice { flag: &'static str, root: String },
+    #[error("cannot read {0}: {1}; delete it, and check what an interrupted --write left there")]
+    UnreadableJournal(String, io::Error),
+    #[error("{0}; an interrupted --write is still to be finished")]
+    Unfinished(String),
+    #[error(
+        "an interrupted --write left its module half written, and cannot be finished as {file} or its new copy has changed; restore the module's files from version control, or finish by hand and delete {journal}"
+    )]
+    Stuck { file: String, journal: String },
+}

@@ -1,0 +1,112 @@
+//! `tfsettle imports`: the imports for resources that are in the code already.
+
+use super::writing::Owed;
+use super::{Error, Outcome, Request, RootFile, conclude, in_pool, inputs};
+use crate::discover::{self, Prefilter, Scan};
+use crate::kit::{Context, Options};
+use crate::migrate::Migrator;
+use crate::migrate::plan::Plan;
+use crate::outcome::{Location, Message, Report};
+use crate::terraform::{Arenas, Scope, Session, Workspace};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub fn run(request: Request<'_>, plans: &[RootFile]) -> Result<Report, Error> {
+    in_pool(|| {
+        let Request { paths, selection, .. } = request;
+        let migrator = request.migrator();
+        let has_states = !plans.is_empty() || !request.values.states.is_empty();
+        let importable = migrator.importable().filter(|it| has_states || it.has_id_in_code());
+        let importable: Vec<&str> = importable.map(|it| it.name).collect();
+        let importing = selection
+            .codemods
+            .iter()
+            .filter(|it| it.types.iter().any(|it| importable.contains(&it.name)));
+        let (mut scan, graph) =
+            discover::scan(request.targets, &Prefilter::new(importing.collect()), paths)?;
+        let tracked = selection.codemods.tracked();
+        let parse = |bytes: &[u8]| Plan::parse(bytes, &tracked);
+        let plans = inputs::assign_to_roots(plans, "--plan", paths, &scan, &graph, parse)?;
+        let workspace = inputs::workspace(request, &scan, graph)?;
+        let mut report = Report {
+            importable,
+            is_written: request.mode.writes,
+            warnings: std::mem::take(&mut scan.warnings),
+            ..Report::default()
+        };
+        let of_plan = |(root, plan): (&PathBuf, &Plan)| {
+            let arenas = Arenas::default();
+            let steps =
+                migrator.imports_in(plan, root_scope(Session::new(&workspace, &arenas), root));
+            Outcome { dir: root.clone(), steps, ..Outcome::default() }
+        };
+        let of_code = |dir: &&PathBuf| {
+            let mut outcome = of_module(&workspace, dir, &migrator);
+            outcome.steps.retain(|step| {
+                (scan.covers(dir) || scan.covers(&step.root_dir))
+                    && !request.targets.is_excluded(&step.root_dir)
+            });
+            outcome
+        };
+        let outcomes = match plans.is_empty() {
+            true => modules_in_use(&scan, &workspace).par_iter().map(of_code).collect(),
+            false => plans.iter().map(of_plan).collect(),
+        };
+        conclude(request, &scan, outcomes, Vec::new(), &Owed::new(), &mut report);
+        Ok(report)
+    })
+}
+
+/// A root's imports include those of the modules that it calls, wherever they are.
+fn modules_in_use<'w>(scan: &'w Scan, workspace: &'w Workspace) -> BTreeSet<&'w PathBuf> {
+    let units = workspace.graph.units.iter();
+    let run_by_units = units.filter(|(_, units)| units.iter().any(|unit| scan.covers(unit)));
+    let mut dirs: BTreeSet<&PathBuf> =
+        scan.modules.keys().chain(run_by_units.map(|(dir, _)| dir)).collect();
+    while let callees @ [_, ..] = called_from(workspace, &dirs).as_slice() {
+        dirs.extend(callees);
+    }
+    dirs
+}
+
+fn called_from<'w>(workspace: &'w Workspace, dirs: &BTreeSet<&PathBuf>) -> Vec<&'w PathBuf> {
+    let new = workspace.graph.callers.iter().filter(|(callee, callers)| {
+        !dirs.contains(callee) && callers.iter().any(|caller| dirs.contains(caller))
+    });
+    new.map(|(callee, _)| callee).collect()
+}
+
+fn root_scope<'a>(session: &'a Session<'a>, root: &Path) -> &'a Scope<'a> {
+    let unit_module = session
+        .workspace
+        .graph
+        .units
+        .iter()
+        .find(|(_, units)| units.contains(root))
+        .map(|(dir, _)| dir.as_path());
+    Scope::of_folder(session.module(unit_module.unwrap_or(root)), unit_module.map(|_| root))
+}
+
+fn of_module(workspace: &Workspace, dir: &Path, migrator: &Migrator<'_>) -> Outcome {
+    let arenas = Arenas::default();
+    let session = Session::for_imports(workspace, &arenas);
+    let context = Context::new(session.module(dir), Options::default());
+    let mut outcome = Outcome { dir: dir.to_owned(), ..Outcome::default() };
+    for of_type in migrator.importable() {
+        let has_state = |root: &Path| workspace.inputs.states.contains_key(root);
+        // Most resources of such a type were written by hand, and only a state tells which are new.
+        let needs_state = !of_type.has_id_in_code();
+        if needs_state && workspace.inputs.states.is_empty() {
+            continue;
+        }
+        let resources: Vec<_> =
+            context.resources(of_type.name).into_iter().map(|it| (of_type, it)).collect();
+        let steps = migrator.imports(&context, &resources).into_iter();
+        outcome.steps.extend(steps.filter(|step| !needs_state || has_state(&step.root_dir)));
+    }
+    let problems = session.take_problems().into_iter();
+    let errors =
+        problems.map(|it| Message::at(Location::new(migrator.paths, it.file, it.span), it.message));
+    Outcome { errors: errors.collect(), ..outcome }
+}

@@ -1,0 +1,59 @@
+//! What the engine is asked to do.
+
+use super::Selection;
+use crate::discover::{Changed, Targets};
+use crate::migrate::{ImportStyle, Migrator};
+use crate::outcome::{Paths, Tool};
+use crate::terraform::VariableFlag;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// A `--state` or `--plan` argument: `FILE`, or `ROOT=FILE`.
+#[derive(Clone, Debug)]
+pub struct RootFile {
+    pub root: Option<PathBuf>,
+    pub file: PathBuf,
+}
+
+/// What is known of the roots besides their code.
+#[derive(Default)]
+pub struct Values {
+    pub variables: Vec<VariableFlag>,
+    pub root_var_files: BTreeMap<PathBuf, Vec<PathBuf>>,
+    pub states: Vec<RootFile>,
+}
+
+/// What to do with the result.
+pub struct Mode {
+    pub writes: bool,
+    pub import_style: ImportStyle,
+    pub tool: Option<Tool>,
+    pub shows_progress: bool,
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        Self {
+            writes: false,
+            import_style: ImportStyle::Commands,
+            tool: None,
+            shows_progress: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'r> {
+    pub paths: &'r Paths,
+    pub targets: &'r Targets,
+    pub changed: Option<&'r Changed>,
+    pub selection: &'r Selection,
+    pub values: &'r Values,
+    pub mode: &'r Mode,
+}
+
+impl<'r> Request<'r> {
+    pub(super) fn migrator(self) -> Migrator<'r> {
+        Migrator { paths: self.paths, tool: self.mode.tool, types: self.selection.codemods.types() }
+    }
+}

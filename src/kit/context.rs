@@ -1,0 +1,222 @@
+//! What a codemod is given: one module, seen alone and from each of its callers.
+
+use super::suppression::{self, Directive};
+use super::{Refusal, Site};
+use crate::syntax::{Block, File, Item, Span};
+use crate::terraform::versions::{self, Version};
+use crate::terraform::{Declaration, Instance, Module, Problem, Referrer, Scope};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+#[derive(Clone, Default, Debug)]
+pub struct Options {
+    /// Latent findings are rewritten too.
+    pub all: bool,
+    /// The codemods' own options that are set, by codemod and name.
+    own: BTreeMap<(String, String), bool>,
+}
+
+impl Options {
+    pub fn set(&mut self, codemod: &str, option: &str, is_on: bool) {
+        self.own.insert((codemod.to_owned(), option.to_owned()), is_on);
+    }
+
+    pub fn is_on(&self, codemod: &str, option: &str) -> bool {
+        self.own.iter().any(|((owner, name), &is_on)| is_on && owner == codemod && name == option)
+    }
+
+    /// These options, with those that `later` sets in their place.
+    pub fn overridden_by(mut self, later: &Self) -> Self {
+        self.own.extend(later.own.clone());
+        Self { all: self.all || later.all, ..self }
+    }
+}
+
+/// A codemod, and the file and span of a resource that it must leave alone.
+type Suppressed = (String, *const File, Option<Span>);
+
+pub struct Context<'a> {
+    pub module: &'a Module<'a>,
+    pub options: Options,
+    /// Every input is unknown here, so what holds in this scope holds for any caller.
+    pub detached: &'a Scope<'a>,
+    scopes: OnceCell<Rc<[&'a Scope<'a>]>>,
+    new_names: RefCell<HashSet<(&'static str, String)>>,
+    directives: RefCell<HashMap<*const File, Vec<Directive<'a>>>>,
+    suppressed: RefCell<HashSet<Suppressed>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(module: &'a Module<'a>, options: Options) -> Self {
+        Self {
+            module,
+            options,
+            detached: Scope::detached(module),
+            scopes: OnceCell::new(),
+            new_names: RefCell::default(),
+            directives: RefCell::default(),
+            suppressed: RefCell::default(),
+        }
+    }
+
+    /// The module as each root in sight uses it. A module that nothing calls is its own root.
+    pub fn scopes(&self) -> &[&'a Scope<'a>] {
+        self.scopes.get_or_init(|| self.module.session.scopes(self.module))
+    }
+
+    /// The resources of a type, except those that `count = 0` turns off for good.
+    pub fn resources(&self, type_name: &str) -> Vec<&'a Declaration<'a>> {
+        self.resources_holding(type_name, "")
+    }
+
+    /// As `resources`, but only those whose text holds `word`. The others are not even parsed.
+    pub fn resources_holding(&self, type_name: &str, word: &str) -> Vec<&'a Declaration<'a>> {
+        let mut resources = self.module.declarations_holding("resource", type_name, &[word]);
+        resources.retain(|resource| {
+            resource.value("count").is_none_or(|count| count.bare_text() != "0")
+        });
+        resources
+    }
+
+    /// The instances of `resource` for any caller.
+    pub fn detached_instances(&self, resource: &'a Declaration<'a>) -> Vec<Rc<Instance<'a>>> {
+        self.detached.instances(resource).all.clone()
+    }
+
+    /// The instances of `resource` under the roots in sight, or the detached ones if there are none.
+    pub fn instances(&self, resource: &'a Declaration<'a>) -> Vec<Rc<Instance<'a>>> {
+        let found: Vec<_> =
+            self.scopes().iter().flat_map(|scope| scope.instances(resource).all.clone()).collect();
+        if found.is_empty() { self.detached_instances(resource) } else { found }
+    }
+
+    /// The instances whose inputs come from a known caller, and not from a library's own defaults.
+    pub fn called_instances(&self, resource: &'a Declaration<'a>) -> Vec<Rc<Instance<'a>>> {
+        let is_called = |scope: &&&'a Scope<'a>| {
+            scope.call().is_some() || scope.root().is_none_or(|root| root.has_real_inputs())
+        };
+        self.scopes()
+            .iter()
+            .filter(is_called)
+            .flat_map(|scope| scope.instances(resource).all.clone())
+            .collect()
+    }
+
+    /// The resources of `type_name` whose argument at `path` reads `target`, under any root. One
+    /// that no root in sight creates still counts, as the next caller may turn it on.
+    pub fn referrers(
+        &self,
+        target: &'a Declaration<'a>,
+        type_name: &str,
+        path: &str,
+    ) -> Vec<Referrer<'a>> {
+        self.referrers_where(target, type_name, path, |_| true)
+    }
+
+    /// As `referrers`, as if the ones that `counts` rejects did not exist.
+    pub fn referrers_where(
+        &self,
+        target: &'a Declaration<'a>,
+        type_name: &str,
+        path: &str,
+        counts: impl Fn(&Referrer<'a>) -> bool,
+    ) -> Vec<Referrer<'a>> {
+        let called =
+            self.scopes().iter().flat_map(|scope| scope.referrers(target, type_name, path));
+        let mut found: Vec<Referrer<'a>> = called.filter(&counts).collect();
+        let seen: HashSet<*const Declaration<'a>> =
+            found.iter().map(|it| std::ptr::from_ref(it.instance.declaration)).collect();
+        let detached = self.detached.referrers(target, type_name, path).into_iter().filter(counts);
+        found.extend(
+            detached.filter(|it| !seen.contains(&std::ptr::from_ref(it.instance.declaration))),
+        );
+        found
+    }
+
+    /// Fails with the reason if any root keeps the provider below `version`.
+    pub fn require_provider(
+        &self,
+        provider: &str,
+        version: Version,
+        feature: &str,
+    ) -> Result<(), Refusal> {
+        let Some(held) = self.provider_held_below(provider, version) else { return Ok(()) };
+        let ([major, minor, _], provider) = (version, provider.to_uppercase());
+        let why = format!(
+            "{feature} needs {provider} provider {major}.{minor}, but the provider is held at \"{held}\""
+        );
+        Err(Refusal::new(why, "upgrade it first"))
+    }
+
+    pub fn provider_held_below(&self, provider: &str, version: Version) -> Option<String> {
+        self.scopes()
+            .iter()
+            .chain([&self.detached])
+            .find_map(|scope| versions::provider_held_below(scope, provider, version))
+    }
+
+    pub fn terraform_held_below(&self, version: Version) -> Option<String> {
+        let callers =
+            self.scopes().iter().flat_map(|scope| scope.ancestry()).map(|scope| scope.module);
+        versions::terraform_held_below(callers.chain([self.module]), version)
+    }
+
+    /// A name for a new resource of type `namespace` (or a `local`) that nothing else has or gets.
+    pub fn new_name(&self, namespace: &'static str, wanted: &str) -> String {
+        let is_declared = |name: &str| match namespace {
+            "local" => self.module.local(name).is_some(),
+            _ => self.module.declaration("resource", namespace, name).is_some(),
+        };
+        let mut names = std::iter::once(wanted.to_owned())
+            .chain((2..).map(|number| format!("{wanted}_{number}")));
+        let free = names.find(|name| {
+            !is_declared(name) && self.new_names.borrow_mut().insert((namespace, name.clone()))
+        });
+        free.unwrap_or_default()
+    }
+
+    /// Whether a comment turns `codemod` off at `site`. The engine asks this of every finding.
+    pub fn is_suppressed(&self, codemod: &str, site: Site<'a>) -> bool {
+        let mut by_file = self.directives.borrow_mut();
+        let directives =
+            by_file.entry(site.file).or_insert_with(|| suppression::directives(site.file));
+        let is_suppressed = suppression::is_suppressed(directives, codemod, site);
+        if is_suppressed {
+            let resource = site.file.items_around(site.span).first().map(|item| item.span());
+            self.suppressed.borrow_mut().insert((codemod.to_owned(), site.file, resource));
+        }
+        is_suppressed
+    }
+
+    /// How often comments have turned a codemod off on a resource, each pair counted once.
+    pub fn suppressed_count(&self) -> usize {
+        self.suppressed.borrow().len()
+    }
+
+    /// Stops work on the whole module with an error.
+    pub fn reject(&self, site: impl Into<Site<'a>>, message: impl Into<String>) {
+        let Site { file, span } = site.into();
+        self.module.session.report(Problem { file, span, message: message.into() });
+    }
+
+    /// Rejects the module if `parent` has `name { ... }` where `name = { ... }` belongs.
+    pub fn reject_legacy_map(&self, parent: Block<'a>, name: &str) {
+        if let Some(block) = parent.blocks().find(|block| Item::from(*block).name() == name) {
+            self.reject(block, format!("a `{name} {{ }}` block is Terraform 0.11 syntax; write `{name} = {{ }}`, or run `terraform 0.12upgrade`"));
+        }
+    }
+}
+
+/// `text` as part of a name: lower case, with `_` between words.
+pub fn slug(text: &str) -> String {
+    let mut spaced = String::new();
+    for (previous, character) in std::iter::once(' ').chain(text.chars()).zip(text.chars()) {
+        if previous.is_ascii_lowercase() && character.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(character.to_ascii_lowercase());
+    }
+    let words = spaced.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.take(8).collect::<Vec<_>>().join("_")
+}

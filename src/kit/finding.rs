@@ -1,0 +1,102 @@
+//! What a codemod returns.
+
+use super::{Refusal, StateStep};
+use crate::edit::Editor;
+use crate::syntax::{Attribute, Block, Expr, File, Item, Span};
+use crate::terraform::Declaration;
+
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub file: &'a File,
+    pub span: Span,
+}
+
+impl<'a> From<Item<'a>> for Site<'a> {
+    fn from(item: Item<'a>) -> Self {
+        let span = item.as_block().map_or(item.span(), Block::header);
+        Self { file: item.file(), span }
+    }
+}
+
+impl<'a> From<Attribute<'a>> for Site<'a> {
+    fn from(attribute: Attribute<'a>) -> Self {
+        Item::from(attribute).into()
+    }
+}
+
+impl<'a> From<Block<'a>> for Site<'a> {
+    fn from(block: Block<'a>) -> Self {
+        Item::from(block).into()
+    }
+}
+
+impl<'a> From<Expr<'a>> for Site<'a> {
+    fn from(expr: Expr<'a>) -> Self {
+        Self { file: expr.file, span: expr.span }
+    }
+}
+
+pub struct Finding<'a> {
+    pub resource: &'a Declaration<'a>,
+    /// Tells apart several findings of one codemod on one resource. It must survive other edits.
+    pub detail: String,
+    /// False for a latent finding.
+    pub drifts: bool,
+    pub site: Site<'a>,
+    /// What the site conflicts with, each with a short label.
+    pub related: Vec<(Site<'a>, String)>,
+    /// One sentence.
+    pub cause: String,
+    /// The rewrite, or why there is none and what to do instead.
+    pub fix: Result<Fix<'a>, Refusal>,
+}
+
+impl<'a> Finding<'a> {
+    pub fn new(
+        resource: &'a Declaration<'a>,
+        site: impl Into<Site<'a>>,
+        cause: impl Into<String>,
+        fix: Result<Fix<'a>, Refusal>,
+    ) -> Self {
+        Self {
+            resource,
+            detail: String::new(),
+            drifts: true,
+            site: site.into(),
+            related: Vec::new(),
+            cause: cause.into(),
+            fix,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Fix<'a> {
+    /// What the rewrite does, as a command: "move it to ...".
+    pub summary: String,
+    /// All of these edits apply, or none do.
+    pub edits: Editor<'a>,
+    /// What the next apply will do that the user would not guess.
+    pub caveats: Vec<String>,
+    /// What has to happen to the state before that apply.
+    pub steps: Vec<StateStep>,
+}
+
+impl Fix<'_> {
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self { summary: summary.into(), ..Self::default() }
+    }
+}
+
+/// `a`, `a and b`, `a, b and c`, or the first few and a count.
+pub fn in_words(items: &[String]) -> String {
+    const SHOWN: usize = 8;
+    match items {
+        [] => String::new(),
+        [only] => only.clone(),
+        _ if items.len() > SHOWN + 1 => {
+            format!("{} and {} more", items[..SHOWN].join(", "), items.len() - SHOWN)
+        }
+        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+    }
+}

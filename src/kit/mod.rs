@@ -1,0 +1,17 @@
+//! What codemods are made of. Nothing here knows a provider.
+
+mod codemod;
+mod context;
+mod finding;
+pub mod loops;
+pub mod readers;
+mod refusal;
+mod steps;
+pub mod suppression;
+pub mod survey;
+
+pub use codemod::{Catalogue, Codemod, UnknownCodemod};
+pub use context::{Context, Options, slug};
+pub use finding::{Finding, Fix, Site, in_words};
+pub use refusal::Refusal;
+pub use steps::{IdPart, ResourceType, StateStep};

@@ -1,0 +1,80 @@
+//! What a fix does to the state, and what has to be known of a resource type to do it.
+
+use crate::terraform::{Address, Instance};
+use serde::{Deserialize, Serialize};
+
+/// It holds for every instance of the resource, under every root that uses the module.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StateStep {
+    /// The object exists, and this new resource is to take it over.
+    Import(Address),
+    /// Reading the object afresh spares an update that would do harm. It is optional.
+    Reimport(Address),
+    /// The resource leaves the code, and its object has to stay.
+    Forget(Address),
+    /// From the old address to the new.
+    Move(Address, Address),
+}
+
+pub struct ResourceType {
+    pub name: &'static str,
+    /// What messages and placeholders call one.
+    pub noun: &'static str,
+    /// Empty for a type that no fix creates. The IDs of those are read from a state.
+    pub import_id: &'static [IdPart],
+    /// The argument whose value becomes its ID, if one does.
+    pub named_by: Option<&'static str>,
+    /// The attribute in which a state lists its children, whichever resource manages them.
+    pub children: Option<&'static str>,
+    /// False for an instance that a re-import would harm.
+    pub may_reimport: for<'a> fn(&Instance<'a>) -> bool,
+    /// The key under which a journal without `steps` names the resources to import.
+    pub journal_key: Option<&'static str>,
+}
+
+pub enum IdPart {
+    Text(&'static str),
+    /// The ID of the resource that this argument points at.
+    Parent(&'static str, &'static ResourceType),
+    /// The first that is set of these arguments, each `name` or `block.name`.
+    Key {
+        noun: &'static str,
+        arguments: &'static [&'static str],
+    },
+}
+
+impl ResourceType {
+    pub const fn new(name: &'static str, noun: &'static str) -> Self {
+        Self {
+            name,
+            noun,
+            import_id: &[],
+            named_by: None,
+            children: None,
+            may_reimport: |_| true,
+            journal_key: None,
+        }
+    }
+
+    pub fn parent(&self) -> Option<&'static Self> {
+        self.import_id.iter().find_map(|part| match part {
+            IdPart::Parent(_, parent) => Some(*parent),
+            _ => None,
+        })
+    }
+
+    /// Whether the code alone can ever tell an import ID.
+    pub fn has_id_in_code(&self) -> bool {
+        self.parent().is_none_or(|parent| parent.named_by.is_some())
+    }
+}
+
+impl StateStep {
+    /// The resource as the state has it, or is to have it after an import.
+    pub fn address(&self) -> &Address {
+        match self {
+            Self::Import(it) | Self::Reimport(it) | Self::Forget(it) | Self::Move(it, _) => it,
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Where a step runs, with which program and which variables.
+
+use super::Migrator;
+use crate::outcome::{Action, Step, Tool};
+use crate::terraform::{Root, Scope, VariableFlag, versions};
+use std::path::Path;
+
+impl Migrator<'_> {
+    /// A step in `scope` whose address and operand are still to be filled in.
+    pub fn blank<'a>(&self, scope: &'a Scope<'a>, action: Action) -> Step {
+        let dir = scope.root().map_or(scope.module.dir(), |root| &root.dir);
+        let mut step = Step {
+            root: self.paths.shown(dir),
+            root_dir: dir.to_owned(),
+            is_root_certain: true,
+            tool: self.tool.unwrap_or(Tool::Terraform),
+            arguments: Vec::new(),
+            withheld: Vec::new(),
+            action,
+            address: String::new(),
+            operand: String::new(),
+            missing: None,
+            block: None,
+            no_blocks: None,
+            is_block: false,
+        };
+        let Some(root) = scope.root() else {
+            step.missing =
+                Some("the root module, as a caller of this one does not parse".to_owned());
+            return step;
+        };
+        if root.is_library() {
+            let cause = "the root module, as the callers of this one are outside the scan";
+            step.missing = Some(format!("{cause} (run tfsettle imports there)"));
+        }
+        if matches!(action, Action::Import | Action::Reimport) {
+            add_variables(&mut step, root);
+        }
+        Step {
+            is_root_certain: root.is_evident(),
+            tool: self.tool.unwrap_or_else(|| tool_of(scope, root)),
+            no_blocks: why_no_blocks(scope, root, action),
+            ..step
+        }
+    }
+}
+
+fn add_variables(step: &mut Step, root: &Root<'_>) {
+    for flag in root.flags() {
+        match flag {
+            VariableFlag::File(path) => {
+                // Terragrunt runs Terraform in a cache folder, where a relative path would miss.
+                let relative =
+                    pathdiff::diff_paths(&path, &root.dir).filter(|_| !root.is_terragrunt);
+                step.arguments.push(format!("-var-file={}", relative.unwrap_or(path).display()));
+            }
+            VariableFlag::Value { name, text } => {
+                match root.module.declaration("variable", "", &name) {
+                    Some(variable) if variable.has_flag("sensitive") => step.withheld.push(name),
+                    Some(_) => step.arguments.push(format!("-var={name}={text}")),
+                    None => {}
+                }
+            }
+        }
+    }
+}
+
+fn tool_of<'a>(scope: &'a Scope<'a>, root: &Root<'a>) -> Tool {
+    let has_tofu_files = scope
+        .ancestry()
+        .flat_map(|it| it.module.files())
+        .any(|file| file.path.to_string_lossy().trim_end_matches(".json").ends_with(".tofu"));
+    let has_tofu_lock = root.lock_file().is_some_and(|lock| lock.text.contains("opentofu"));
+    let is_pinned = |dir: &Path| dir.join(".opentofu-version").is_file();
+    if root.is_terragrunt {
+        Tool::Terragrunt
+    } else if has_tofu_files || has_tofu_lock || root.dir.ancestors().any(is_pinned) {
+        Tool::Tofu
+    } else {
+        Tool::Terraform
+    }
+}
+
+fn why_no_blocks<'a>(scope: &'a Scope<'a>, root: &Root<'a>, action: Action) -> Option<String> {
+    let (kind, minor) = match action {
+        Action::Move => ("moved", 1),
+        Action::Forget => ("removed", 7),
+        Action::Import | Action::Reimport => ("import", 5),
+    };
+    let is_child_too = scope.session.workspace.graph.callers.contains_key(&root.dir);
+    match held_below(scope, minor) {
+        Some(held) => Some(format!(
+            "{kind} blocks need Terraform 1.{minor}, which required_version \"{held}\" rules out"
+        )),
+        None if root.is_terragrunt => {
+            Some(format!("a Terragrunt unit has no module of its own to hold {kind} blocks"))
+        }
+        None if is_child_too && action == Action::Import => {
+            Some("it is also called as a child module, where import blocks do not work".to_owned())
+        }
+        None => None,
+    }
+}
+
+/// The constraint that keeps Terraform below this 1.x release.
+pub fn held_below<'a>(scope: &'a Scope<'a>, minor: u64) -> Option<String> {
+    versions::terraform_held_below(scope.ancestry().map(|it| it.module), [1, minor, 0])
+}

@@ -1,0 +1,77 @@
+//! All that a run found and did.
+
+use super::{Finding, Message, Status, Step};
+use std::path::PathBuf;
+
+#[derive(Default)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    /// Where opt-in codemods that are off would apply.
+    pub suggestions: Vec<Finding>,
+    pub changes: Vec<Change>,
+    pub steps: Vec<Step>,
+    pub errors: Vec<Message>,
+    pub warnings: Vec<Message>,
+    pub files_scanned: usize,
+    /// How often a `tfsettle-ignore` comment turned a codemod off on a resource.
+    pub suppressed: usize,
+    pub affected: Option<Affected>,
+    /// Every codemod that the run knew, on or off.
+    pub codemods: Vec<CodemodSummary>,
+    /// The resource types that `tfsettle imports` looked for.
+    pub importable: Vec<&'static str>,
+    pub is_written: bool,
+    /// Removed with the report, so a run that is killed before it has printed leaves them.
+    pub journals: Vec<tempfile::TempPath>,
+}
+
+impl Report {
+    /// Sorts everything and drops repeats, so that the output never depends on timing.
+    pub fn put_in_order(&mut self) {
+        for findings in [&mut self.findings, &mut self.suggestions] {
+            findings.sort_by(|a, b| (&a.location, &a.codemod).cmp(&(&b.location, &b.codemod)));
+        }
+        self.changes.sort_by(|a, b| a.path.cmp(&b.path));
+        self.changes.dedup_by(|a, b| a.path == b.path);
+        self.steps.sort_by(|a, b| (&a.root, a.action).cmp(&(&b.root, b.action)));
+        let mut seen = std::collections::HashSet::new();
+        self.steps
+            .retain(|it| seen.insert((it.root.clone(), it.address.clone(), it.operand.clone())));
+        self.errors.sort();
+        self.errors.dedup();
+        self.warnings.sort();
+        self.warnings.dedup();
+        self.warnings.retain(|warning| self.errors.binary_search(warning).is_err());
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.findings.iter().filter(|finding| finding.status == status).count()
+    }
+
+    pub fn has_drift(&self) -> bool {
+        self.findings.iter().any(Finding::fails_check)
+    }
+}
+
+pub struct Change {
+    /// Absolute, with links resolved.
+    pub path: PathBuf,
+    /// Relative to the current directory.
+    pub shown: String,
+    /// `None` for a new file.
+    pub before: Option<Vec<u8>>,
+    pub after: Vec<u8>,
+}
+
+/// What `--changed-since` narrowed the run to.
+pub struct Affected {
+    pub modules: usize,
+    pub since: String,
+}
+
+pub struct CodemodSummary {
+    pub name: String,
+    pub summary: String,
+    pub documentation: String,
+    pub is_opt_in: bool,
+}

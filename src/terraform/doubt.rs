@@ -1,0 +1,62 @@
+//! Why a value is not known, and what would make it known.
+
+use std::fmt;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Doubt {
+    /// What is missing, for people.
+    pub cause: Rc<str>,
+    pub hint: Option<Hint>,
+    /// Terraform itself may not know it while it plans.
+    pub apply_time: bool,
+    pub sensitive: bool,
+}
+
+/// How the user can supply a value. It only helps with import IDs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    State,
+    StateOrVar,
+    VarOrVarFile,
+    VarFile,
+    Plan,
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::State => "use --state",
+            Self::StateOrVar => "use --state or --var",
+            Self::VarOrVarFile => "use --var or --var-file",
+            Self::VarFile => "use --var-file",
+            Self::Plan => "after --write, use tfsettle imports --plan",
+        })
+    }
+}
+
+impl Doubt {
+    pub fn new(cause: impl Into<Rc<str>>) -> Self {
+        Self { cause: cause.into(), hint: None, apply_time: false, sensitive: false }
+    }
+
+    pub fn at_apply(cause: impl Into<Rc<str>>) -> Self {
+        Self { apply_time: true, ..Self::new(cause) }
+    }
+
+    pub fn with_hint(self, hint: Hint) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+
+    /// The cause, with how to supply the value.
+    pub fn advice(&self) -> String {
+        self.hint.map_or_else(|| self.cause.to_string(), |hint| format!("{} ({hint})", self.cause))
+    }
+
+    pub fn combine(doubts: impl IntoIterator<Item = Self>) -> Option<Self> {
+        doubts.into_iter().reduce(|first, next| {
+            let sensitive = first.sensitive || next.sensitive;
+            Self { sensitive, ..if next.apply_time && !first.apply_time { next } else { first } }
+        })
+    }
+}

@@ -27,6 +27,11 @@ impl<'a> Env<'a> {
         Self { scope, bindings: None }
     }
 
+    /// Whether no `count`, `each` or iterator is bound.
+    pub(super) fn is_bare(&self) -> bool {
+        self.bindings.is_none()
+    }
+
     pub(super) fn bind(&self, name: &'a str, value: Value<'a>) -> Self {
         let outer = self.bindings.clone();
         Self { scope: self.scope, bindings: Some(Rc::new(Binding { name, value, outer })) }

@@ -18,6 +18,8 @@ pub mod state;
 pub mod terragrunt;
 #[cfg(test)]
 mod tests;
+#[allow(dead_code, unused_imports)]
+pub mod trace;
 mod value;
 
 mod address;

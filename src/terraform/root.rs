@@ -2,6 +2,7 @@
 
 use super::source::file_names;
 use super::state::State;
+use super::trace::Supplier;
 use super::value::Value;
 use super::{Doubt, Hint};
 use super::{Module, Problem, Scope, load, terragrunt, var_files};
@@ -26,6 +27,12 @@ enum Assignment<'a> {
     Expression(Expr<'a>),
     /// From `--var` or the environment. The variable's type says how to read it.
     Text(&'a str),
+}
+
+/// What gives a variable its value.
+pub(super) enum Given<'a> {
+    Line(Expr<'a>),
+    Outside(Supplier),
 }
 
 #[derive(Default)]
@@ -181,6 +188,25 @@ impl<'a> Root<'a> {
             }
             None => None,
         }
+    }
+
+    /// Where `given` finds the value.
+    pub(super) fn giver(&self, scope: &'a Scope<'a>, name: &str) -> Option<Given<'a>> {
+        let is_exported = scope.session.workspace.inputs.environment.contains_key(name);
+        Some(match self.assignments().by_name.get(name) {
+            Some(Assignment::Expression(expr)) => Given::Line(*expr),
+            Some(Assignment::Text(_)) => Given::Outside(Supplier::Flag),
+            None if is_exported => Given::Outside(Supplier::Environment),
+            None => self.given(scope, name, None).map(|_| Given::Outside(Supplier::Terragrunt))?,
+        })
+    }
+
+    /// The values that the var files which this run does not load have for a variable.
+    pub(super) fn spare_lines(&self, name: &str) -> Vec<Expr<'a>> {
+        let files = self.spare_files().iter().copied().filter(|file| file.may_mention(name));
+        let items =
+            files.flat_map(|file| file.select(|found, _| found == name).unwrap_or_default());
+        items.filter_map(Item::as_attribute).map(|it| it.value()).collect()
     }
 
     fn shown(&self, path: &Path) -> String {

@@ -148,8 +148,8 @@ pub struct ConfigArgs {
 #[command(next_help_heading = "Imports")]
 pub struct ValueArgs {
     /// Set a variable of the root modules
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub var: Vec<(String, String)>,
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub var: Vec<String>,
     /// Load variables of the root modules from a file
     #[arg(long, value_name = "FILE")]
     pub var_file: Vec<PathBuf>,
@@ -162,11 +162,6 @@ pub struct ValueArgs {
     /// The program in the commands [default: what the tree shows]
     #[arg(long)]
     pub tool: Option<Tool>,
-}
-
-fn assignment(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
-    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 fn root_file(text: &str) -> Result<RootFile, String> {

@@ -18,6 +18,8 @@ pub enum Error {
     UnknownCodemod(#[from] UnknownCodemod),
     #[error("--changed-since: {0}")]
     Git(#[from] git::Error),
+    #[error("--var: write it as NAME=VALUE")]
+    NoAssignment,
     #[error("--exclude: {0}")]
     Exclude(#[from] globs::Error),
     #[error("cannot use these patterns: {}", .0.kind())]

@@ -1,42 +1,32 @@
 //! Asks git which files differ from where a branch began.
 
 use super::config;
-use crate::discover::Changed;
-use crate::terraform::source;
+use crate::discover::{Changed, git};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0} is not in a git repository")]
     NoRepository(PathBuf),
     #[error("git knows no commit `{0}`; fetch it first{detail}", detail = in_brackets(.1))]
-    NoCommit(String, Option<Box<Error>>),
+    NoCommit(String, Option<git::Error>),
     #[error("`{0}` and HEAD share no history; in a shallow clone, run `git fetch --unshallow`{detail}", detail = in_brackets(.1))]
-    NoHistory(String, Option<Box<Error>>),
-    #[error("cannot run git: {0}")]
-    NoGit(#[from] std::io::Error),
-    /// The first line of what git said.
-    #[error("{0}")]
-    Failed(String),
+    NoHistory(String, Option<git::Error>),
+    #[error(transparent)]
+    Git(#[from] git::Error),
 }
 
-impl Error {
-    fn into_detail(self) -> Option<Box<Self>> {
-        (!matches!(&self, Self::Failed(said) if said.is_empty())).then(|| Box::new(self))
-    }
+fn in_brackets(detail: &Option<git::Error>) -> String {
+    let detail = detail.as_ref().map(ToString::to_string).filter(|said| !said.is_empty());
+    detail.map(|it| format!(" ({it})")).unwrap_or_default()
 }
 
-fn in_brackets(detail: &Option<Box<Error>>) -> String {
-    detail.as_ref().map(|it| format!(" ({it})")).unwrap_or_default()
-}
-
-pub fn changed_since(reference: &str, paths: &[PathBuf]) -> Result<Changed, Error> {
+pub fn changed_since(reference: &str, paths: &[PathBuf], cwd: &Path) -> Result<Changed, Error> {
     let mut repositories = BTreeSet::new();
     for (path, dir) in paths.iter().filter_map(|path| Some((path, config::folder_of(path)?))) {
         let repository =
-            source::repository_of(&dir).ok_or_else(|| Error::NoRepository(path.clone()))?;
+            git::repository_for(&dir, cwd).ok_or_else(|| Error::NoRepository(path.clone()))?;
         repositories.insert(repository.to_owned());
     }
     let mut files = BTreeSet::new();
@@ -48,36 +38,58 @@ pub fn changed_since(reference: &str, paths: &[PathBuf]) -> Result<Changed, Erro
 
 /// Committed, staged, unstaged and untracked changes since `reference` and `HEAD` parted.
 fn changed_files(repository: &Path, reference: &str) -> Result<Vec<PathBuf>, Error> {
-    let git = |arguments: &[&str]| run(repository, arguments);
+    let git = |arguments: &[&str]| git::run(repository, arguments);
     let revision = format!("{reference}^{{commit}}");
     let commit = git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &revision])
-        .map_err(|error| Error::NoCommit(reference.to_owned(), error.into_detail()))?;
+        .map_err(|error| Error::NoCommit(reference.to_owned(), Some(error)))?;
     // `^main` passes, and gives a negated name.
     if commit.starts_with('^') {
         return Err(Error::NoCommit(reference.to_owned(), None));
     }
     let base = git(&["merge-base", commit.trim(), "HEAD"])
-        .map_err(|error| Error::NoHistory(reference.to_owned(), error.into_detail()))?;
-    let tracked = git(&["diff", "--name-only", "--no-renames", "-z", base.trim(), "--"])?;
-    let untracked = git(&["ls-files", "--others", "--exclude-standard", "-z"])?;
-    // A report that is being redirected into the tree is untracked too, and must not count.
-    let untracked = untracked.split_terminator('\0').filter(|name| is_terraform(name));
-    let names = tracked.split_terminator('\0').chain(untracked);
-    Ok(names.map(|name| repository.join(name)).collect())
+        .map_err(|error| Error::NoHistory(reference.to_owned(), Some(error)))?;
+    Ok(differing(repository, base.trim())?)
+}
+
+/// The files that differ from the commit `base`, those in submodules included.
+fn differing(repository: &Path, base: &str) -> Result<Vec<PathBuf>, git::Error> {
+    let git = |arguments: &[&str]| git::run(repository, arguments);
+    // Settings can hide a submodule's changes.
+    let options = ["--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none", "-z"];
+    let tracked = git(&[&["diff"], &options[..], &[base, "--"]].concat())?;
+    let mut files = Vec::new();
+    let mut fields = tracked.split_terminator('\0');
+    while let Some((summary, name)) = fields.next().zip(fields.next()) {
+        let path = repository.join(name);
+        match summary.split(' ').collect::<Vec<_>>()[..] {
+            [_, git::SUBMODULE_MODE, old, ..] => files.extend(inside(&path, Some(old))?),
+            _ => files.push(path),
+        }
+    }
+    for name in git(&["ls-files", "--others", "--exclude-standard", "-z"])?.split_terminator('\0') {
+        // A report that is being redirected into the tree is untracked too, and must not count.
+        if is_terraform(name) {
+            files.push(repository.join(name));
+        } else if let Some(nested) = name.strip_suffix('/') {
+            files.extend(inside(&repository.join(nested), None)?);
+        }
+    }
+    Ok(files)
+}
+
+/// What changed in a repository within another. Without the `old` commit, that is everything.
+fn inside(repository: &Path, old: Option<&str>) -> Result<Vec<PathBuf>, git::Error> {
+    if !repository.join(".git").exists() {
+        return Ok(Vec::new());
+    }
+    let git = |arguments: &[&str]| git::run(repository, arguments);
+    match old.filter(|old| git(&["cat-file", "-e", &format!("{old}^{{commit}}")]).is_ok()) {
+        Some(old) => differing(repository, old),
+        None => differing(repository, git(&["hash-object", "-t", "tree", "--stdin"])?.trim()),
+    }
 }
 
 fn is_terraform(path: &str) -> bool {
     let path = path.strip_suffix(".json").unwrap_or(path);
     [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|suffix| path.ends_with(suffix))
-}
-
-fn run(repository: &Path, arguments: &[&str]) -> Result<String, Error> {
-    let mut command = Command::new("git");
-    let output = command.args(arguments).current_dir(repository).stdin(Stdio::null()).output()?;
-    if output.status.success() {
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
-    } else {
-        let said = String::from_utf8_lossy(&output.stderr);
-        Err(Error::Failed(said.lines().next().unwrap_or_default().to_owned()))
-    }
 }

@@ -16,6 +16,7 @@ pub use settings::Settings;
 use crate::engine;
 use crate::outcome::Report;
 use crate::report::terminal;
+use crate::write::Lock;
 use args::{Cli, Command};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::ffi::OsString;
@@ -49,14 +50,16 @@ fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, Error> {
         None => {
             let mut settings = resolve::run(&cli.run, matches)?;
             settings.mode.shows_progress = io::stderr().is_terminal();
-            let report = engine::run(settings.request())?;
-            output::run(&report, &settings.paths, &cli.run)?;
+            let _lock = lock_to_write(&settings);
+            let mut report = engine::run(settings.request())?;
+            output::run(&mut report, &settings.paths, &cli.run)?;
             Ok(status(&report, cli.run.check))
         }
         Some(Command::Imports(arguments)) => {
             let settings = resolve::imports(arguments, matches)?;
+            let _lock = lock_to_write(&settings);
             let report = engine::imports::run(settings.request(), &arguments.plan)?;
-            output::imports(&report)?;
+            output::imports(&report, &settings.paths)?;
             Ok(status(&report, false))
         }
         Some(Command::List(config)) => {
@@ -73,6 +76,17 @@ fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, Error> {
             streams::print(|out| out.write_all(&script)).map(|_| DONE)
         }
     }
+}
+
+/// Taken before anything is read, and held until the journals are gone.
+fn lock_to_write(settings: &Settings) -> Option<Lock> {
+    let Settings { paths, targets, mode, .. } = settings;
+    mode.writes.then(|| {
+        Lock::wait_for(&targets.reach(&paths.cwd), |dir| {
+            let text = format!("Waiting for another --write in {} to finish.", paths.shown(dir));
+            streams::tell(|out, screen| terminal::conclude(out, &text, screen));
+        })
+    })
 }
 
 fn status(report: &Report, is_check: bool) -> u8 {

@@ -4,23 +4,28 @@ use super::Error;
 use super::args::{Format, RunArgs};
 use super::streams::{self, Out};
 use crate::migrate;
-use crate::outcome::Paths;
-use crate::outcome::Report;
+use crate::outcome::{Message, Paths, Report};
 use crate::report::{github, json, markdown, patch, sarif, terminal, wording};
 use std::io::{self, Write};
 
-pub fn run(report: &Report, paths: &Paths, arguments: &RunArgs) -> Result<(), Error> {
+pub fn run(report: &mut Report, paths: &Paths, arguments: &RunArgs) -> Result<(), Error> {
     let format = arguments.format;
-    let is_read = streams::print(|out| match format {
-        Format::Text => patch_and_commands(out, report),
-        Format::Diff => patch(out, report),
-        Format::Json => json::write(out, report),
+    let printed = streams::print(|out| match format {
+        Format::Text => patch_and_commands(out, report, paths),
+        Format::Diff => patch(out, report, paths),
+        Format::Json => json::write(out, report, paths),
         Format::Sarif => sarif::write(out, report, paths),
         Format::Github => github::write(out, report, paths),
         Format::Markdown => markdown::write(out, report),
-    })?;
+    });
+    let is_read = matches!(printed, Ok(true));
+    if !is_read && report.is_written {
+        keep_owed_commands(report);
+    }
+    // What was written has caveats, whatever became of stdout.
+    let has_audience = is_read || (report.is_written && printed.is_err());
     streams::tell(|out, screen| match format {
-        _ if !is_read => terminal::problems(out, report, screen),
+        _ if !has_audience => terminal::problems(out, report, screen),
         Format::Text | Format::Diff => {
             if streams::is_stdout_watched() && !report.changes.is_empty() {
                 writeln!(out)?;
@@ -43,11 +48,20 @@ pub fn run(report: &Report, paths: &Paths, arguments: &RunArgs) -> Result<(), Er
             Ok(())
         }
     });
-    Ok(())
+    printed.map(drop)
 }
 
-pub fn imports(report: &Report) -> Result<(), Error> {
-    streams::print(|out| patch_and_commands(out, report))?;
+/// Leaves the journals, from which the next `--write` prints the commands that nobody has seen.
+fn keep_owed_commands(report: &mut Report) {
+    if !migrate::script(&report.steps).is_empty() {
+        report.journals.iter_mut().for_each(|journal| journal.disable_cleanup(true));
+        let text = "the files are rewritten, but the commands to run next were not printed; run --write again to get them (`tfsettle imports` prints the imports too)";
+        report.warnings.push(Message::new(text.to_owned()));
+    }
+}
+
+pub fn imports(report: &Report, paths: &Paths) -> Result<(), Error> {
+    streams::print(|out| patch_and_commands(out, report, paths))?;
     streams::tell(|out, screen| {
         terminal::problems(out, report, screen)?;
         terminal::conclude(out, &wording::imports_verdict(report), screen)
@@ -63,17 +77,17 @@ fn point_to_commands(out: &mut Out, report: &Report, screen: terminal::Screen) -
     terminal::conclude(out, advice, screen)
 }
 
-fn patch(out: &mut Out, report: &Report) -> io::Result<()> {
+fn patch(out: &mut Out, report: &Report, paths: &Paths) -> io::Result<()> {
     let screen = streams::is_stdout_watched().then(streams::stdout_screen);
     report.changes.iter().try_for_each(|change| match screen {
         Some(screen) => terminal::diff::write(out, change, screen),
-        None => patch::write(out, change),
+        None => patch::write(out, change, paths),
     })
 }
 
-fn patch_and_commands(out: &mut Out, report: &Report) -> io::Result<()> {
+fn patch_and_commands(out: &mut Out, report: &Report, paths: &Paths) -> io::Result<()> {
     if !report.is_written {
-        patch(out, report)?;
+        patch(out, report, paths)?;
     }
     let script = migrate::script(&report.steps);
     if streams::is_stdout_watched() {

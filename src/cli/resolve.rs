@@ -3,8 +3,10 @@
 use super::args::{ConfigArgs, ImportsArgs, RunArgs, ValueArgs};
 use super::config::{self, globs};
 use super::{Error, Settings, git};
+use crate::outcome::Tool;
 use crate::rules;
 use crate::terraform::VariableFlag;
+use crate::terraform::source::Dialect;
 use clap::ArgMatches;
 use globset::{Glob, GlobSet};
 use std::collections::BTreeSet;
@@ -25,7 +27,8 @@ pub fn run(arguments: &RunArgs, matches: &ArgMatches) -> Result<Settings, Error>
     settings.mode.writes = arguments.write;
     settings.targets.uses_prefilter = !arguments.no_prefilter;
     if let Some(reference) = &arguments.changed_since {
-        settings.changed = Some(git::changed_since(reference, &settings.targets.paths)?);
+        settings.changed =
+            Some(git::changed_since(reference, &settings.targets.paths, &settings.paths.cwd)?);
     }
     Ok(settings)
 }
@@ -79,9 +82,13 @@ fn add_values(
 ) -> Result<(), Error> {
     // As in Terraform, the later of any two flags wins, whichever kind they are.
     let positions = |name: &str| matches.indices_of(name).into_iter().flatten();
-    let assignments = (values.var.iter())
-        .map(|(name, text)| VariableFlag::Value { name: name.clone(), text: text.clone() });
-    let mut flags: Vec<(usize, VariableFlag)> = positions("var").zip(assignments).collect();
+    let mut flags: Vec<(usize, VariableFlag)> = Vec::new();
+    for (position, assignment) in positions("var").zip(&values.var) {
+        // clap's own error would quote the argument, which may be a secret.
+        let (name, text) = assignment.split_once('=').ok_or(Error::NoAssignment)?;
+        let (name, text) = (name.trim().to_owned(), text.to_owned());
+        flags.push((position, VariableFlag::Value { name, text }));
+    }
     for (position, path) in positions("var_file").zip(&values.var_file) {
         let real = path.canonicalize().map_err(|error| Error::Unreadable(path.clone(), error))?;
         flags.push((position, VariableFlag::File(real)));
@@ -91,5 +98,10 @@ fn add_values(
     settings.values.states = values.state.clone();
     settings.mode.import_style = values.imports.unwrap_or(settings.mode.import_style);
     settings.mode.tool = values.tool;
+    settings.targets.dialect = match values.tool {
+        Some(Tool::Terraform) => Some(Dialect::Terraform),
+        Some(Tool::Tofu) => Some(Dialect::OpenTofu),
+        Some(Tool::Terragrunt) | None => None,
+    };
     Ok(())
 }

@@ -4,8 +4,8 @@ use super::walk::Found;
 use super::{Prefilter, Scan};
 use crate::outcome::Paths;
 use crate::outcome::{Location, Message};
-use crate::terraform::source::{Source, local_sources};
-use crate::terraform::{Arenas, CallGraph, Session, Workspace, terragrunt};
+use crate::terraform::source::{Dialect, Source, local_sources};
+use crate::terraform::{Arenas, CallGraph, Inputs, Session, Workspace, terragrunt};
 use foldhash::HashSet;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,6 +17,7 @@ pub fn callees_outside<'f>(
     files: impl Iterator<Item = &'f Found>,
     paths: &[PathBuf],
     prefilter: &Prefilter<'_>,
+    dialect: Dialect,
 ) -> BTreeSet<PathBuf> {
     let climbing = files.flat_map(|file| {
         file.sources.iter().filter(|it| it.contains("..")).map(|it| file.path.with_file_name(it))
@@ -40,7 +41,7 @@ pub fn callees_outside<'f>(
         if paths.iter().any(|path| dir.starts_with(path)) || !seen.insert(dir.clone()) {
             continue;
         }
-        for file in Source::read(&dir).files {
+        for file in Source::read(&dir, dialect).files {
             pending.extend(local_sources(file.text.as_bytes()).iter().map(|it| dir.join(it)));
             if !prefilter.triggered(file.text.as_bytes()).is_empty() {
                 unchecked.insert(dir.clone());
@@ -50,7 +51,13 @@ pub fn callees_outside<'f>(
     unchecked
 }
 
-pub fn build(files: &[Found], scan: &mut Scan, display: &Paths) -> CallGraph {
+pub fn not_checked(callees: &BTreeSet<PathBuf>, paths: &Paths) -> Option<Message> {
+    let shown: Vec<String> = callees.iter().map(|dir| paths.shown(dir)).collect();
+    let text = "called from here but outside the given paths, so not checked";
+    (!shown.is_empty()).then(|| Message::new(format!("{text}: {}", shown.join(", "))))
+}
+
+pub fn build(files: &[Found], scan: &mut Scan, display: &Paths, dialect: Dialect) -> CallGraph {
     let (units, modules): (Vec<&Found>, Vec<&Found>) =
         files.iter().partition(|file| file.is_unit());
     let calls: HashSet<(&Path, &str)> = modules
@@ -77,7 +84,7 @@ pub fn build(files: &[Found], scan: &mut Scan, display: &Paths) -> CallGraph {
         graph.callers.entry(callee).or_default().insert(caller.to_owned());
     }
     let cyclic = on_cycles(&graph.callers);
-    let workspace = Workspace::default();
+    let workspace = Workspace::new(CallGraph::default(), Inputs { dialect, ..Inputs::default() });
     let doubtful: Vec<&PathBuf> =
         doubtful.union(&cyclic).filter(|dir| scan.modules.contains_key(*dir)).collect();
     scan.warnings.par_extend(

@@ -1,14 +1,19 @@
 //! Finds the modules under the given paths, the ones worth parsing, and who calls them.
 
 mod changed;
+mod computed;
+pub mod git;
 mod graph;
 mod prefilter;
+mod twins;
 mod walk;
 
 use crate::outcome::Message;
 use crate::outcome::Paths;
+use crate::terraform::source::Dialect;
 use crate::terraform::{CallGraph, source, terragrunt};
 pub use changed::Changed;
+pub use computed::follow_computed_sources;
 use foldhash::{HashMap, HashMapExt, HashSet};
 use globset::GlobSet;
 pub use prefilter::Prefilter;
@@ -17,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
-use walk::Found;
+use walk::{Found, Walked};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -29,6 +34,8 @@ pub enum Error {
     NotTerraform(PathBuf),
     #[error("there is no Terraform in {0}: no .tf or .tofu file that git does not ignore")]
     Empty(String),
+    #[error("{0} has only .tofu files, which --tool terraform leaves out")]
+    OnlyTofu(String),
 }
 
 /// What a run is pointed at.
@@ -38,16 +45,24 @@ pub struct Targets {
     /// Matched against absolute paths.
     pub excludes: GlobSet,
     pub uses_prefilter: bool,
+    /// `None` if the user has not said which program runs the code.
+    pub dialect: Option<Dialect>,
 }
 
 impl Targets {
     pub fn new(paths: Vec<PathBuf>) -> Self {
         let paths = if paths.is_empty() { vec![PathBuf::from(".")] } else { paths };
-        Self { paths, excludes: GlobSet::empty(), uses_prefilter: true }
+        Self { paths, excludes: GlobSet::empty(), uses_prefilter: true, dialect: None }
     }
 
     pub fn is_excluded(&self, path: &Path) -> bool {
         !self.excludes.is_empty() && path.ancestors().any(|part| self.excludes.is_match(part))
+    }
+
+    /// The folders that hold the paths, their callers and the files that they share.
+    pub fn reach(&self, cwd: &Path) -> BTreeSet<PathBuf> {
+        let paths: Vec<PathBuf> = self.paths.iter().filter_map(|path| resolve(path).ok()).collect();
+        surroundings(&paths, cwd)
     }
 
     /// Whether all of `dir` is under the paths.
@@ -73,6 +88,8 @@ pub struct Scan {
     pub units: BTreeSet<PathBuf>,
     /// For each file behind a symbolic link, every path that it is loaded by.
     pub shared_files: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// The folders, in and around the paths, where a call may have an expression as its source.
+    computing: BTreeSet<PathBuf>,
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
 }
@@ -126,50 +143,52 @@ pub fn scan(
 ) -> Result<(Scan, CallGraph), Error> {
     let paths: Vec<PathBuf> =
         targets.paths.iter().map(|path| resolve(path)).collect::<Result<_, _>>()?;
-    let (mut files, errors) = walk::walk(&paths, &[], Some(prefilter));
-    if files.is_empty() && errors.is_empty() {
+    let walked = walk::walk(&paths, &[], Some(prefilter));
+    let mut scan = Scan { warnings: walked.warnings(display), ..Scan::default() };
+    let Walked { mut files, errors, .. } = walked;
+    let dialect = targets.dialect.unwrap_or_default();
+    let is_read = |file: &Found| dialect == Dialect::OpenTofu || !file.is_for_tofu();
+    if !files.iter().any(is_read) && errors.is_empty() {
         let given: Vec<String> = targets.paths.iter().map(|it| it.display().to_string()).collect();
-        return Err(Error::Empty(given.join(", ")));
+        let error = if files.is_empty() { Error::Empty } else { Error::OnlyTofu };
+        return Err(error(given.join(", ")));
     }
-    let mut scan =
-        Scan { errors: errors.into_iter().map(Message::new).collect(), ..Scan::default() };
+    files.retain(is_read);
+    scan.errors.extend(errors.into_iter().map(Message::new));
     // Comparing paths is slow, so they are compared as plain text.
     let named: HashSet<&OsStr> = paths.iter().map(|path| path.as_os_str()).collect();
     let is_named = |file: &Found| named.contains(file.path.as_os_str());
     let wanted: Vec<&Found> = files.iter().filter(|it| !targets.is_excluded(&it.path)).collect();
     scan.add_modules(&wanted, is_named);
+    if targets.dialect.is_none() {
+        scan.warnings.extend(twins::unread(&wanted, is_named, display));
+    }
     scan.modules.par_iter_mut().for_each(|(dir, module)| {
         module.is_candidate =
             module.is_candidate || !targets.uses_prefilter || prefilter.passes_an_override_in(dir);
     });
 
     let in_folders = wanted.into_iter().filter(|file| !is_named(file));
-    let unchecked = graph::callees_outside(in_folders, &paths, prefilter);
-    if !unchecked.is_empty() {
-        let shown: Vec<String> = unchecked.iter().map(|dir| display.shown(dir)).collect();
-        let text = format!(
-            "called from here but outside the given paths, so not checked: {}",
-            shown.join(", ")
-        );
-        scan.warnings.push(Message::new(text));
-    }
+    let unchecked = graph::callees_outside(in_folders, &paths, prefilter, dialect);
+    scan.warnings.extend(graph::not_checked(&unchecked, display));
     if scan.modules.values().any(|module| module.is_candidate) {
-        files.extend(possible_callers(&paths, &display.cwd));
+        let around = possible_callers(&paths, &display.cwd);
+        scan.warnings.extend(around.warnings(display));
+        files.extend(around.files.into_iter().filter(is_read));
     }
+    let computing = files.iter().filter(|file| file.has_computed_source && !file.is_unit());
+    scan.computing = computing.filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
     scan.add_shared_files(&files);
-    let graph = graph::build(&files, &mut scan, display);
+    let graph = graph::build(&files, &mut scan, display, dialect);
     Ok((scan, graph))
 }
 
 /// The files around `paths`.
-fn possible_callers(paths: &[PathBuf], cwd: &Path) -> Vec<Found> {
+fn possible_callers(paths: &[PathBuf], cwd: &Path) -> Walked {
     let folders: Vec<PathBuf> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
-    let mut around: Vec<PathBuf> =
-        paths.iter().filter_map(|path| surroundings(path, cwd)).collect();
+    let mut around = Vec::from_iter(surroundings(paths, cwd));
     around.retain(|dir| !folders.contains(dir));
-    around.sort();
-    around.dedup();
-    walk::walk(&around, &folders, None).0
+    walk::walk(&around, &folders, None)
 }
 
 /// An absolute path whose folder is free of links. A linked file belongs to the folder it is in.
@@ -192,13 +211,17 @@ fn resolve(path: &Path) -> Result<PathBuf, Error> {
     Ok(dir.canonicalize().map_err(describe)?.join(name))
 }
 
-/// Where callers of `path` are looked for: its repository, or else the current directory above it.
-fn surroundings(path: &Path, cwd: &Path) -> Option<PathBuf> {
+/// Where callers of each path are looked for: its repository, or else the current directory above it.
+fn surroundings(paths: &[PathBuf], cwd: &Path) -> BTreeSet<PathBuf> {
     let is_too_wide =
         cwd.components().count() <= 2 || std::env::home_dir().is_some_and(|home| home == cwd);
-    let own_folder = path.parent().filter(|_| path.is_file());
-    source::repository_of(path)
-        .or((path.starts_with(cwd) && !is_too_wide).then_some(cwd))
-        .or(own_folder)
-        .map(Path::to_owned)
+    let nearest: BTreeSet<&Path> = (paths.iter())
+        .map(|path| {
+            source::repository_of(path)
+                .or((path.starts_with(cwd) && !is_too_wide).then_some(cwd))
+                .or(path.parent().filter(|_| path.is_file()))
+                .unwrap_or(path)
+        })
+        .collect();
+    nearest.into_iter().map(|dir| git::repository_for(dir, cwd).unwrap_or(dir).to_owned()).collect()
 }

@@ -1,11 +1,18 @@
 //! Walks folders in parallel, and searches each file as it goes. No text is kept.
 
-use super::Prefilter;
+use super::{Prefilter, git};
+use crate::outcome::{Message, Paths};
 use crate::syntax::File;
 use crate::terraform::{source, terragrunt};
+use foldhash::HashSet;
 use ignore::{DirEntry, WalkBuilder, WalkState};
-use std::path::PathBuf;
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs::FileType;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
+use std::thread;
 
 const NEVER_ENTERED: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
 
@@ -17,21 +24,103 @@ pub struct Found {
     pub is_suspect: bool,
     /// Text that looks like a local module source.
     pub sources: Vec<String>,
+    pub has_computed_source: bool,
 }
 
 impl Found {
+    pub fn is_for_tofu(&self) -> bool {
+        source::is_for_tofu(&self.path.to_string_lossy())
+    }
+
     /// No other file with this extension is found.
     pub fn is_unit(&self) -> bool {
         self.path.as_os_str().as_encoded_bytes().ends_with(b".hcl")
     }
 }
 
-/// The files under `paths` but not under `skipped`, and what could not be read.
-pub fn walk(
+#[derive(Default)]
+pub struct Walked {
+    pub files: Vec<Found>,
+    /// What could not be read.
+    pub errors: Vec<String>,
+    /// The repositories whose tracked files git would not list.
+    unlisted: Vec<(PathBuf, git::Error)>,
+}
+
+impl Walked {
+    pub fn warnings(&self, paths: &Paths) -> Vec<Message> {
+        let warning = |(repository, error): &(PathBuf, git::Error)| {
+            let shown = paths.shown(repository);
+            Message::new(format!(
+                "tracked files that .gitignore matches are not read, as those of {shown} cannot be listed ({error})"
+            ))
+        };
+        self.unlisted.iter().map(warning).collect()
+    }
+}
+
+/// The files under `paths` but not under `skipped` that git tracks or does not ignore.
+pub fn walk(paths: &[PathBuf], skipped: &[PathBuf], prefilter: Option<&Prefilter<'_>>) -> Walked {
+    let folders = paths.iter().filter(|path| path.is_dir());
+    let around: BTreeSet<&Path> = folders.filter_map(|it| source::repository_of(it)).collect();
+    let list = |repository: &Path| (repository.to_owned(), git::tracked_files(repository));
+    // git reads its index while the folders are walked.
+    let (mut lists, (mut walked, nested)): (Vec<_>, _) = thread::scope(|scope| {
+        let lists = scope.spawn(|| around.iter().copied().map(list).collect());
+        let walked = walk_unignored(paths, skipped, prefilter);
+        (lists.join().expect("listing does not panic"), walked)
+    });
+    lists.par_extend(
+        nested.par_iter().filter(|it| !around.contains(it.as_path())).map(|it| list(it)),
+    );
+
+    let mut missed = BTreeSet::new();
+    for (repository, list) in lists {
+        match list {
+            Ok(names) => missed.extend(not_among(&walked.files, &repository, &names)),
+            Err(error) => walked.unlisted.push((repository, error)),
+        }
+    }
+    let is_wanted = |file: &PathBuf| {
+        let mut below = paths.iter().filter_map(|path| file.strip_prefix(path).ok());
+        below.any(|rest| !rest.iter().any(is_never_entered))
+            && !skipped.iter().any(|dir| file.starts_with(dir))
+            && file.parent().is_some_and(|dir| dir.canonicalize().is_ok_and(|real| real == dir))
+    };
+    let found = missed.into_par_iter().filter(is_wanted).map_init(Vec::new, |buffer, path| {
+        let kind = path.symlink_metadata().ok()?.file_type();
+        search(path, kind, prefilter, buffer)
+    });
+    walked.files.par_extend(found.flatten());
+    walked
+}
+
+/// The Terraform files in git's list of `names` that `files` lacks.
+fn not_among(files: &[Found], repository: &Path, names: &str) -> Vec<PathBuf> {
+    let top = repository.join("");
+    let top = top.as_os_str().as_encoded_bytes();
+    let paths = files.iter().map(|file| file.path.as_os_str().as_encoded_bytes());
+    let found: HashSet<&[u8]> = paths.filter_map(|path| path.strip_prefix(top)).collect();
+    let names = names.split_terminator('\0').filter(|name| {
+        is_searched(name.rsplit('/').next().unwrap_or(name)) && !found.contains(name.as_bytes())
+    });
+    names.map(|name| repository.join(name)).collect()
+}
+
+fn is_never_entered(name: &OsStr) -> bool {
+    NEVER_ENTERED.iter().any(|never| name == *never)
+}
+
+fn is_searched(name: &str) -> bool {
+    source::is_configuration(name) || name == terragrunt::FILE_NAME
+}
+
+/// Also returns the repositories that it came across, submodules aside.
+fn walk_unignored(
     paths: &[PathBuf],
     skipped: &[PathBuf],
     prefilter: Option<&Prefilter<'_>>,
-) -> (Vec<Found>, Vec<String>) {
+) -> (Walked, Vec<PathBuf>) {
     let Some((first, rest)) = paths.split_first() else {
         return Default::default();
     };
@@ -40,11 +129,15 @@ pub fn walk(
         builder.add(path);
     }
     let skipped = skipped.to_vec();
+    let (note_repository, repositories) = mpsc::channel();
     let is_entered = move |entry: &DirEntry| {
-        let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
-        !is_dir
-            || !(NEVER_ENTERED.iter().any(|name| entry.file_name() == *name)
-                || skipped.iter().any(|dir| dir == entry.path()))
+        if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            return true;
+        }
+        if let Some(repository) = entry.path().parent().filter(|_| entry.file_name() == ".git") {
+            let _ = note_repository.send(repository.to_owned());
+        }
+        !is_never_entered(entry.file_name()) && !skipped.iter().any(|dir| dir == entry.path())
     };
     builder
         .hidden(false)
@@ -58,7 +151,10 @@ pub fn walk(
         let (sender, mut buffer) = (sender.clone(), Vec::new());
         Box::new(move |entry| {
             let result = match entry {
-                Ok(entry) => search(entry, prefilter, &mut buffer).map(Ok),
+                Ok(entry) => entry
+                    .file_type()
+                    .and_then(|kind| search(entry.into_path(), kind, prefilter, &mut buffer))
+                    .map(Ok),
                 Err(error) => {
                     error.io_error().is_some().then(|| Err(format!("cannot read {error}")))
                 }
@@ -78,31 +174,30 @@ pub fn walk(
         }
     }
     errors.sort();
-    (files, errors)
+    (Walked { files, errors, unlisted: Vec::new() }, repositories.try_iter().collect())
 }
 
 fn search(
-    entry: DirEntry,
+    path: PathBuf,
+    kind: FileType,
     prefilter: Option<&Prefilter<'_>>,
     buffer: &mut Vec<u8>,
 ) -> Option<Found> {
-    let name = entry.file_name().to_str()?;
-    if !source::is_configuration(name) && name != terragrunt::FILE_NAME {
+    if !is_searched(path.file_name()?.to_str()?) {
         return None;
     }
-    let link_target =
-        if entry.path_is_symlink() { Some(entry.path().canonicalize().ok()?) } else { None };
-    if !link_target.as_ref().map_or(entry.file_type()?.is_file(), |target| target.is_file()) {
+    let link_target = if kind.is_symlink() { Some(path.canonicalize().ok()?) } else { None };
+    if !link_target.as_ref().map_or(kind.is_file(), |target| target.is_file()) {
         return None;
     }
-    let is_unreadable =
-        File::read_bytes(entry.path(), buffer).is_err() || File::refusal(buffer).is_some();
+    let is_unreadable = File::read_bytes(&path, buffer).is_err() || File::refusal(buffer).is_some();
     Some(Found {
         has_trigger: prefilter.is_some_and(|prefilter| prefilter.passes(buffer)),
         is_suspect: is_unreadable
             || prefilter.is_some_and(|prefilter| prefilter.is_suspect(buffer)),
         sources: source::local_sources(buffer),
+        has_computed_source: source::may_compute_a_source(buffer),
         link_target,
-        path: entry.into_path(),
+        path,
     })
 }

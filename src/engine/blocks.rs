@@ -4,7 +4,8 @@ use super::{Outcome, Request};
 use crate::discover::Scan;
 use crate::migrate::{ImportStyle, blocks};
 use crate::outcome::{Change, Message, Report, Step};
-use crate::terraform::source::Source;
+use crate::terraform::Workspace;
+use crate::terraform::state_blocks::Covered;
 use crate::write::Snapshot;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 pub fn add(
     request: Request<'_>,
     scan: &Scan,
+    workspace: &Workspace,
     outcomes: &mut Vec<Outcome>,
     batches: &mut Vec<Vec<usize>>,
     report: &mut Report,
@@ -28,6 +30,10 @@ pub fn add(
     }
     let mut files: Vec<(PathBuf, Change, BTreeSet<usize>)> = Vec::new();
     for (dir, entries) in by_root {
+        let entries = without_a_block(entries, workspace, report);
+        if entries.is_empty() {
+            continue;
+        }
         let steps: Vec<&Step> = entries.iter().map(|(_, step)| &**step).collect();
         let root = request.paths.shown(&dir);
         let is_covered = scan.covers(&dir) && request.targets.contain(&dir);
@@ -40,7 +46,7 @@ pub fn add(
                     report.warnings.push(Message::new(text));
                 }
                 let modules = entries.iter().map(|(index, _)| *index).collect();
-                files.extend(change.map(|change| (dir, change, modules)));
+                files.push((dir, change, modules));
                 entries.into_iter().for_each(|(_, step)| step.is_block = true);
             }
             Err(reason) => {
@@ -55,7 +61,7 @@ pub fn add(
         let index = outcome_of(&dir, outcomes);
         outcomes[index].changes.push(change);
         if request.mode.writes {
-            outcomes[index].as_read.get_or_insert_with(|| Snapshot::of(&Source::read(&dir)));
+            outcomes[index].as_read.get_or_insert_with(|| Snapshot::of(&workspace.source(&dir)));
         }
         members.insert(index);
         let joined: Vec<Vec<usize>> =
@@ -63,6 +69,28 @@ pub fn add(
         members.extend(joined.into_iter().flatten());
         batches.push(members.into_iter().collect());
     }
+}
+
+/// Leaves out the steps that the root has a block for, and those that it may have one for.
+fn without_a_block<'s>(
+    mut entries: Vec<(usize, &'s mut Step)>,
+    workspace: &Workspace,
+    report: &mut Report,
+) -> Vec<(usize, &'s mut Step)> {
+    let steps: Vec<&Step> = entries.iter().map(|(_, step)| &**step).collect();
+    let mut covered = blocks::covered(&steps, workspace).into_iter();
+    entries.retain_mut(|(_, step)| {
+        let covered = covered.next().unwrap_or(Covered::No);
+        step.is_block = covered == Covered::Yes;
+        if covered == Covered::Maybe {
+            report.warnings.push(Message::new(format!(
+                "the root {} has an import block with unknown keys that may cover {}; its import is printed as a command",
+                step.root, step.address
+            )));
+        }
+        covered == Covered::No
+    });
+    entries
 }
 
 fn outcome_of(dir: &Path, outcomes: &mut Vec<Outcome>) -> usize {

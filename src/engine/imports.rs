@@ -27,8 +27,9 @@ pub fn run(request: Request<'_>, plans: &[RootFile]) -> Result<Report, Error> {
             discover::scan(request.targets, &Prefilter::new(importing.collect()), paths)?;
         let tracked = selection.codemods.tracked();
         let parse = |bytes: &[u8]| Plan::parse(bytes, &tracked);
-        let plans = inputs::assign_to_roots(plans, "--plan", paths, &scan, &graph, parse)?;
-        let workspace = inputs::workspace(request, &scan, graph)?;
+        let workspace = inputs::workspace(request, &mut scan, graph)?;
+        let plans =
+            inputs::assign_to_roots(plans, "--plan", paths, &scan, &workspace.graph, parse)?;
         let mut report = Report {
             importable,
             is_written: request.mode.writes,
@@ -53,7 +54,7 @@ pub fn run(request: Request<'_>, plans: &[RootFile]) -> Result<Report, Error> {
             true => modules_in_use(&scan, &workspace).par_iter().map(of_code).collect(),
             false => plans.iter().map(of_plan).collect(),
         };
-        conclude(request, &scan, outcomes, Vec::new(), &Owed::new(), &mut report);
+        conclude(request, &scan, &workspace, outcomes, Vec::new(), &Owed::new(), &mut report);
         Ok(report)
     })
 }

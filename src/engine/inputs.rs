@@ -1,7 +1,7 @@
 //! Reads what the flags point at, and works out which root each state or plan belongs to.
 
 use super::{Error, Request, RootFile};
-use crate::discover::Scan;
+use crate::discover::{self, Scan};
 use crate::outcome::{Location, Message, Paths};
 use crate::syntax::{File, Span};
 use crate::terraform::state::{self, State};
@@ -9,7 +9,11 @@ use crate::terraform::{CallGraph, Inputs, VariableFlag, Workspace};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub fn workspace(request: Request<'_>, scan: &Scan, graph: CallGraph) -> Result<Workspace, Error> {
+pub fn workspace(
+    request: Request<'_>,
+    scan: &mut Scan,
+    graph: CallGraph,
+) -> Result<Workspace, Error> {
     let Request { values, paths, .. } = request;
     let flagged = values.variables.iter().filter_map(|flag| match flag {
         VariableFlag::File(path) => Some(path),
@@ -28,12 +32,17 @@ pub fn workspace(request: Request<'_>, scan: &Scan, graph: CallGraph) -> Result<
     let tracked = request.selection.codemods.tracked();
     let parse = |bytes: &[u8]| State::parse(bytes, &tracked);
     let inputs = Inputs {
+        dialect: request.targets.dialect.unwrap_or_default(),
         flags: values.variables.clone(),
         root_var_files: values.root_var_files.clone(),
         environment: variables.collect(),
-        states: assign_to_roots(&values.states, "--state", paths, scan, &graph, parse)?,
+        states: BTreeMap::new(),
     };
-    Ok(Workspace::new(graph, inputs))
+    let mut workspace = Workspace::new(graph, inputs);
+    discover::follow_computed_sources(&mut workspace, scan, paths);
+    workspace.inputs.states =
+        assign_to_roots(&values.states, "--state", paths, scan, &workspace.graph, parse)?;
+    Ok(workspace)
 }
 
 /// Parses each file, and keys it by its root: the one named, the only one, or the one it lies in.

@@ -71,7 +71,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
             selection.codemods.iter().filter(|it| selection.is_needed(it)).collect(),
         );
         let (mut scan, graph) = discover::scan(request.targets, &prefilter, request.paths)?;
-        let workspace = inputs::workspace(request, &scan, graph)?;
+        let workspace = inputs::workspace(request, &mut scan, graph)?;
         let affected = request.changed.map(|changed| Affected {
             modules: changed.narrow(&mut scan, &workspace.graph, &workspace.inputs),
             since: changed.reference.clone(),
@@ -97,7 +97,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
         let mut candidates: Vec<&PathBuf> = scan
             .modules
             .iter()
-            .filter(|(_, module)| module.is_candidate)
+            .filter(|(dir, module)| module.is_candidate || owed.contains_key(*dir))
             .map(|(dir, _)| dir)
             .collect();
         progress.expect(candidates.len());
@@ -107,7 +107,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
         let mut outcomes: Vec<Outcome> = candidates.iter().par_bridge().map(settle).collect();
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
         let batches = engine.reconcile_shared_files(&mut outcomes);
-        conclude(request, &scan, outcomes, batches, &owed, &mut report);
+        conclude(request, &scan, &workspace, outcomes, batches, &owed, &mut report);
         // Nothing needs to wait while the trees are freed.
         rayon::spawn(move || drop((workspace, scan)));
         Ok(report)
@@ -118,12 +118,13 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
 fn conclude(
     request: Request<'_>,
     scan: &Scan,
+    workspace: &Workspace,
     mut outcomes: Vec<Outcome>,
     mut batches: Vec<Vec<usize>>,
     owed: &writing::Owed,
     report: &mut Report,
 ) {
-    blocks::add(request, scan, &mut outcomes, &mut batches, report);
+    blocks::add(request, scan, workspace, &mut outcomes, &mut batches, report);
     if request.mode.writes {
         report.journals = writing::write(request.paths, &mut outcomes, &batches, owed);
     }
@@ -158,7 +159,7 @@ impl Engine<'_> {
             .flat_map(|it| it.values());
         match callees.filter_map(|it| self.scan.modules.get(it)).any(|it| it.is_candidate) {
             true => self.workspace.source(dir),
-            false => Source::read(dir),
+            false => Source::read(dir, self.workspace.inputs.dialect),
         }
     }
 }

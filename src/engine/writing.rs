@@ -6,7 +6,7 @@ use crate::kit::StateStep;
 use crate::outcome::Paths;
 use crate::outcome::{Change, Message, Report};
 use crate::write::journal::{self, Journal, Progress};
-use crate::write::{self, Rewrite};
+use crate::write::{self, Failure, Rewrite};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -74,7 +74,8 @@ pub fn write(
     let mut journals: Vec<TempPath> =
         batches.iter().flat_map(|batch| write_batch(paths, outcomes, batch)).collect();
     for (dir, steps) in owed {
-        if steps.is_empty() || outcomes.iter().any(|it| it.dir == *dir && it.errors.is_empty()) {
+        let mut own = outcomes.iter().filter(|it| it.dir == *dir).peekable();
+        if steps.is_empty() || (own.peek().is_some() && own.all(|it| it.errors.is_empty())) {
             journals.extend(TempPath::try_from_path(Journal::path(dir)));
         }
     }
@@ -88,7 +89,11 @@ fn write_batch(paths: &Paths, outcomes: &mut [Outcome], batch: &[usize]) -> Vec<
         .filter_map(|it| Some(Rewrite { as_read: it.as_read.as_ref()?, steps: &it.declared }))
         .collect();
     write::write_all(&changes, &modules).unwrap_or_else(|failure| {
-        let error = format!("{}; the module is left as it was", failure.describe(paths));
+        let state = match failure {
+            Failure::Torn(..) => "the module is half written, so finish or undo the change by hand",
+            Failure::Changed(_) | Failure::Unwritable(..) => "the module is left as it was",
+        };
+        let error = format!("{}; {state}", failure.describe(paths));
         for &index in batch {
             let outcome = &mut outcomes[index];
             outcome.changes.clear();

@@ -2,7 +2,10 @@
 
 use crate::outcome::{Action, Change, Paths, Step};
 use crate::syntax::{File, SyntaxError, trivia};
+use crate::terraform::state_blocks::{Covered, StateBlocks};
+use crate::terraform::{Arenas, Scope, Session, Workspace};
 use indexmap::IndexSet;
+use std::collections::BTreeMap;
 
 const FILE_NAME: &str = "tfsettle_imports.tf";
 const HEADER: &str =
@@ -19,8 +22,33 @@ pub enum Refused {
     Damaged(SyntaxError),
 }
 
-/// The change that adds the blocks of `steps`, which belong to one root. `None` if it has them all.
-pub fn change(steps: &[&Step], is_covered: bool, paths: &Paths) -> Result<Option<Change>, Refused> {
+/// The kind of block that does this, and the argument that says what it is done to.
+fn spelling(action: Action) -> (&'static str, &'static str) {
+    match action {
+        Action::Move => ("moved", "from"),
+        Action::Forget => ("removed", "from"),
+        Action::Import | Action::Reimport => ("import", "to"),
+    }
+}
+
+/// For each of a root's steps, whether one of its files has a block for it. Terraform rejects a second.
+pub fn covered(steps: &[&Step], workspace: &Workspace) -> Vec<Covered> {
+    let arenas = Arenas::default();
+    let module = Session::for_imports(workspace, &arenas).module(&steps[0].root_dir);
+    let root = Scope::of_folder(module, None);
+    let mut by_kind = BTreeMap::new();
+    let covered = |step: &&Step| {
+        let (kind, argument) = spelling(step.action);
+        by_kind
+            .entry(kind)
+            .or_insert_with(|| StateBlocks::read(root, kind, argument))
+            .cover(&step.address)
+    };
+    steps.iter().map(covered).collect()
+}
+
+/// The change that adds the blocks of `steps`, which belong to one root.
+pub fn change(steps: &[&Step], is_covered: bool, paths: &Paths) -> Result<Change, Refused> {
     if let Some(reason) = steps.iter().find_map(|step| step.no_blocks.clone()) {
         return Err(Refused::ByRoot(reason));
     }
@@ -32,20 +60,10 @@ pub fn change(steps: &[&Step], is_covered: bool, paths: &Paths) -> Result<Option
     existing.as_ref().map(File::check).transpose().map_err(Refused::Damaged)?;
     let old = existing.as_ref().map_or(HEADER, |file| &file.text);
     let block = |step: &&Step| {
-        let arguments = step.block.as_ref()?;
-        let subject = arguments.lines().next()?.trim();
-        let kind = match step.action {
-            Action::Move => "moved",
-            Action::Forget => "removed",
-            Action::Import | Action::Reimport => "import",
-        };
-        let is_new = !old.lines().any(|line| line.trim() == subject);
-        is_new.then(|| format!("\n{kind} {{\n{arguments}\n}}\n"))
+        let (kind, _) = spelling(step.action);
+        Some(format!("\n{kind} {{\n{}\n}}\n", step.block.as_ref()?))
     };
     let added: IndexSet<String> = steps.iter().filter_map(block).collect();
-    if added.is_empty() {
-        return Ok(None);
-    }
     let ending = if old.ends_with('\n') { "" } else { "\n" };
     let added = ending.to_owned() + &String::from_iter(added);
     let text = old.to_owned() + &added.replace('\n', trivia::line_end(old, 0));
@@ -54,5 +72,5 @@ pub fn change(steps: &[&Step], is_covered: bool, paths: &Paths) -> Result<Option
         None => text.into_bytes(),
     };
     let before = existing.map(|file| file.bytes().into_owned());
-    Ok(Some(Change { shown: paths.shown(&path), path, before, after }))
+    Ok(Change { shown: paths.shown(&path), path, before, after })
 }

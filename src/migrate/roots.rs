@@ -56,7 +56,7 @@ fn add_variables(step: &mut Step, root: &Root<'_>) {
             }
             VariableFlag::Value { name, text } => {
                 match root.module.declaration("variable", "", &name) {
-                    Some(variable) if variable.has_flag("sensitive") => step.withheld.push(name),
+                    Some(_) if root.module.hides_variable(&name) => step.withheld.push(name),
                     Some(_) => step.arguments.push(format!("-var={name}={text}")),
                     None => {}
                 }

@@ -2,6 +2,7 @@
 
 use super::Paths;
 use crate::syntax::{File, Position, Span, trivia};
+use crate::terraform::var_files::is_var_file;
 use std::fmt;
 
 /// A snippet is cut to about this many bytes on either side of its start.
@@ -13,7 +14,7 @@ pub struct Location {
     pub path: String,
     pub start: Position,
     pub end: Position,
-    /// The lines from `start` to `end`, cut short if they are very long.
+    /// The lines from `start` to `end`, cut short if they are very long. Empty for a var file.
     pub snippet: String,
     /// Where in `snippet` the location is.
     pub span: Span,
@@ -26,6 +27,8 @@ impl Location {
             .max(text.floor_char_boundary(span.start.saturating_sub(SNIPPET_BYTES)));
         let to = trivia::next_line(text, span.end)
             .min(text.floor_char_boundary(span.start + SNIPPET_BYTES));
+        // A var file holds secrets, and its lines do not show which.
+        let to = if is_var_file(&file.path.to_string_lossy()) { from } else { to };
         let snippet = text[from..to].trim_end_matches(['\r', '\n']).to_owned();
         Self {
             path: paths.shown(&file.path),

@@ -3,13 +3,15 @@
 use super::rollout::{Rollout, RootWork};
 use super::{edits, patch};
 use crate::migrate;
-use crate::outcome::{Action, Change, Finding, Location, Message, Remedy, Report, Status, Step};
+use crate::outcome::{
+    Action, Change, Finding, Location, Message, Paths, Remedy, Report, Status, Step,
+};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
 const VERSION: u32 = 1;
 
-pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result<()> {
     let document = json!({
         "version": VERSION,
         "tool_version": env!("CARGO_PKG_VERSION"),
@@ -24,7 +26,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         },
         "findings": Value::from_iter(report.findings.iter().map(finding)),
         "suggestions": Value::from_iter(report.suggestions.iter().map(finding)),
-        "changes": Value::from_iter(report.changes.iter().map(change)),
+        "changes": Value::from_iter(report.changes.iter().map(|it| change(it, paths))),
         "imports": Value::from_iter(report.steps.iter().map(import)),
         "roots": Value::from_iter(Rollout::new(report).roots.iter().map(root)),
         "errors": Value::from_iter(report.errors.iter().map(message)),
@@ -68,7 +70,7 @@ fn location(location: &Location) -> Value {
     })
 }
 
-fn change(change: &Change) -> Value {
+fn change(change: &Change, paths: &Paths) -> Value {
     let edits = edits::of(change).into_iter().map(
         |edit| json!({ "line": edit.lines.start, "delete": edit.lines.len(), "insert": edit.text }),
     );
@@ -76,7 +78,7 @@ fn change(change: &Change) -> Value {
         "path": change.shown,
         "created": change.before.is_none(),
         "edits": Value::from_iter(edits),
-        "patch": patch::text(change),
+        "patch": patch::text_for_git(change, paths),
     })
 }
 

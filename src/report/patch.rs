@@ -1,17 +1,19 @@
 //! Unified diffs that `git apply` takes, byte for byte.
 
 use super::lines::Diff;
-use crate::outcome::Change;
+use crate::outcome::{Change, Paths};
 use similar::{DiffOp, DiffTag};
 use std::io::{self, Write};
 use std::ops::Range;
 
 const CONTEXT_LINES: usize = 3;
 
-pub fn write(out: &mut impl Write, change: &Change) -> io::Result<()> {
-    let old_name =
-        change.before.as_ref().map_or("/dev/null".to_owned(), |_| file_name("a", &change.shown));
-    writeln!(out, "--- {old_name}\n+++ {}", file_name("b", &change.shown))?;
+pub fn write(out: &mut impl Write, change: &Change, paths: &Paths) -> io::Result<()> {
+    out.write_all(header_for_git(change, paths).as_bytes())?;
+    write_hunks(out, change)
+}
+
+fn write_hunks(out: &mut impl Write, change: &Change) -> io::Result<()> {
     let diff = Diff::new(change);
     for hunk in similar::group_diff_ops(diff.operations, CONTEXT_LINES) {
         let whole = |side: fn(&DiffOp) -> Range<usize>| {
@@ -31,10 +33,39 @@ pub fn write(out: &mut impl Write, change: &Change) -> io::Result<()> {
 }
 
 /// The patch for a format that has to be UTF-8.
+pub fn text_for_git(change: &Change, paths: &Paths) -> String {
+    with_hunks(header_for_git(change, paths), change)
+}
+
+/// The patch for people to read.
 pub fn text(change: &Change) -> String {
-    let mut bytes = Vec::new();
-    write(&mut bytes, change).expect("writing to memory cannot fail");
+    with_hunks(header(change, &change.shown), change)
+}
+
+fn with_hunks(header: String, change: &Change) -> String {
+    let mut bytes = header.into_bytes();
+    write_hunks(&mut bytes, change).expect("writing to memory cannot fail");
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn header(change: &Change, path: &str) -> String {
+    let old = change.before.as_ref().map_or("/dev/null".to_owned(), |_| file_name("a", path));
+    format!("--- {old}\n+++ {}\n", file_name("b", path))
+}
+
+/// Paths start at the current directory. But in a folder `x`, `git apply` takes a plain header's
+/// `x/main.tf` to start at the top of the repository. Such a file gets git's own header, which does.
+fn header_for_git(change: &Change, paths: &Paths) -> String {
+    let here = paths.in_repository(".") + "/";
+    let is_misread = change.shown.starts_with(&here)
+        || (here != "b/" && format!("b/{}", change.shown).starts_with(&here));
+    if !is_misread {
+        return header(change, &change.shown);
+    }
+    let path = paths.in_repository(&change.shown);
+    let [old, new] = ["a", "b"].map(|side| file_name(side, &path).replace('\t', ""));
+    let mode = if change.before.is_none() { "new file mode 100644\n" } else { "" };
+    format!("diff --git {old} {new}\n{mode}{}", header(change, &path))
 }
 
 fn range(start: usize, length: usize) -> String {

@@ -40,7 +40,7 @@ pub fn configuration(json: &str) -> Result<String, SyntaxError> {
         let labels = match kind.as_str() {
             "resource" | "data" => 2,
             "variable" | "output" | "module" | "provider" => 1,
-            "locals" | "terraform" => 0,
+            "locals" | "terraform" | "import" | "moved" | "removed" => 0,
             _ => continue,
         };
         block(&mut hcl, kind, kind, labels, value);
@@ -92,6 +92,7 @@ fn item(hcl: &mut String, parent: &str, name: &str, value: &Value) {
             return block(hcl, name, name, 0, value);
         }
         ("variable", "type", Value::String(bare))
+        | ("import" | "moved" | "removed", "to" | "from", Value::String(bare))
         | ("dynamic", "iterator", Value::String(bare)) => bare.clone(),
         ("variable", ..) => expression(value, quote),
         _ => expression(value, template),

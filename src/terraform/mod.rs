@@ -1,6 +1,7 @@
 //! Terraform's meaning on top of the syntax: modules, their call sites, references and values.
 
 mod access;
+mod calls;
 mod collection;
 mod convert;
 mod declaration;
@@ -12,9 +13,11 @@ pub mod providers;
 mod referrers;
 mod root;
 mod scope;
+mod secrets;
 mod session;
 
 pub mod state;
+pub mod state_blocks;
 pub mod terragrunt;
 #[cfg(test)]
 mod tests;
@@ -32,7 +35,7 @@ pub use declaration::{Declaration, Dynamic, Nested, Repetition};
 pub use doubt::{Doubt, Hint};
 pub use eval::Env;
 pub use instances::Instance;
-pub use load::{CallGraph, Inputs, Workspace, source, var_files};
+pub use load::{CallGraph, ComputedCalls, Inputs, Workspace, source, var_files};
 pub use module::Module;
 pub use referrers::Referrer;
 pub use root::{Root, VariableFlag};

@@ -1,12 +1,12 @@
 //! One module's declarations. Only files that mention what is asked for get parsed.
 
-use super::source::{Source, local_sources};
+use super::source::Source;
 use super::{Declaration, Problem, Session};
 use crate::syntax::{Attribute, Block, Expr, File, Heading, Item, Span, SyntaxError};
-use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use foldhash::{HashMap, HashMapExt};
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::rc::Rc;
 
 /// After this many searches for a single local, parsing all of them is cheaper.
@@ -38,7 +38,8 @@ pub struct Module<'a> {
     locals: OnceCell<RefCell<Locals<'a>>>,
     settings: OnceCell<Vec<Block<'a>>>,
     providers: OnceCell<Vec<Block<'a>>>,
-    callees: OnceCell<Vec<(String, &'a Module<'a>)>>,
+    pub(super) hidden_variables: OnceCell<BTreeSet<&'a str>>,
+    pub(super) callees: OnceCell<Vec<(String, &'a Module<'a>)>>,
     is_broken: Cell<bool>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> Module<'a> {
             locals: OnceCell::new(),
             settings: OnceCell::new(),
             providers: OnceCell::new(),
+            hidden_variables: OnceCell::new(),
             callees: OnceCell::new(),
             is_broken: Cell::new(false),
         }
@@ -234,81 +236,9 @@ impl<'a> Module<'a> {
             .any(|settings| settings.block("backend").or(settings.block("cloud")).is_some())
     }
 
-    fn known_sources(&self) -> Option<&'a BTreeMap<String, PathBuf>> {
-        self.session.workspace.graph.sources.get(self.dir().as_os_str())
+    pub(super) fn declares(&self, kind: &str, type_name: &str) -> bool {
+        !self.index(kind, type_name).slots.is_empty()
     }
-
-    /// The folder that a `module` block loads, if it is local and exists.
-    pub fn called_dir(&self, call: &Declaration<'a>) -> Option<PathBuf> {
-        self.resolve(local_source(call)?)
-    }
-
-    fn resolve(&self, source: &str) -> Option<PathBuf> {
-        let known = self.known_sources().and_then(|sources| sources.get(source).cloned());
-        known.or_else(|| super::load::module_folder(self.dir(), source))
-    }
-
-    /// What looks like a local source in the text, with the module there. Nothing is parsed.
-    fn likely_callees(&self) -> &[(String, &'a Self)] {
-        self.callees.get_or_init(|| {
-            let sources: BTreeSet<String> =
-                self.files().flat_map(|file| local_sources(file.text.as_bytes())).collect();
-            let callee = |source: String| {
-                Some((source.clone(), self.session.module(&self.resolve(&source)?)))
-            };
-            sources.into_iter().filter_map(callee).collect()
-        })
-    }
-
-    fn may_reach(&'a self, type_name: &str) -> bool {
-        let (mut pending, mut seen) = (vec![self], HashSet::new());
-        while let Some(module) = pending.pop() {
-            if !module.index("resource", type_name).slots.is_empty() {
-                return true;
-            }
-            pending.extend(
-                module
-                    .likely_callees()
-                    .iter()
-                    .map(|it| it.1)
-                    .filter(|it| seen.insert(std::ptr::from_ref(*it))),
-            );
-        }
-        false
-    }
-
-    /// The calls below which there may be a resource of this type.
-    pub fn calls_reaching(&self, type_name: &str) -> Vec<&'a Declaration<'a>> {
-        let reaching =
-            self.likely_callees().iter().filter(|(_, callee)| callee.may_reach(type_name));
-        self.calls_with_source(&reaching.map(|(source, _)| source.as_str()).collect::<Vec<_>>())
-    }
-
-    pub fn calls_to(&self, dir: &Path) -> Vec<&'a Declaration<'a>> {
-        let sources =
-            self.known_sources().into_iter().flatten().filter(|(_, to)| to.as_os_str() == dir);
-        self.calls_with_source(&sources.map(|(source, _)| source.as_str()).collect::<Vec<_>>())
-    }
-
-    fn calls_with_source(&self, words: &[&str]) -> Vec<&'a Declaration<'a>> {
-        if words.is_empty() {
-            return Vec::new();
-        }
-        let mut calls = self.declarations_holding("module", "", words);
-        calls.retain(|call| local_source(call).is_some_and(|source| words.contains(&source)));
-        calls
-    }
-
-    /// The `module` blocks whose source is a path, with that path.
-    pub fn local_calls(&self) -> Vec<(&'a Declaration<'a>, &'a str)> {
-        let calls = self.declarations_holding("module", "", &["\"./", "\".."]);
-        calls.into_iter().filter_map(|call| Some((call, local_source(call)?))).collect()
-    }
-}
-
-fn local_source<'a>(call: &Declaration<'a>) -> Option<&'a str> {
-    let source = call.value("source")?.node.as_string()?;
-    (source.starts_with("./") || source.starts_with("../") || source == "..").then_some(source)
 }
 
 /// Whether the text has `name` before an `=` or a comment.

@@ -67,7 +67,7 @@ impl<'a> Scope<'a> {
     /// The module that `call` loads, unless it is remote, missing or part of a cycle.
     pub(super) fn of_call(call: &Rc<Instance<'a>>) -> Option<&'a Self> {
         let outer = call.env.scope;
-        let dir = outer.module.called_dir(call.declaration)?;
+        let dir = outer.module.called_dir_in(outer, call.declaration)?;
         let is_cycle = outer.ancestry().any(|scope| scope.module.dir() == dir);
         (!is_cycle && !outer.session.is_exhausted())
             .then(|| Self::new(outer.session.module(&dir), Parent::Call(call.clone())))

@@ -115,7 +115,10 @@ impl<'a> Session<'a> {
                 scopes.push(Scope::detached(module));
             } else if !calls.is_empty() {
                 for outer in self.scopes(caller).iter() {
-                    scopes.extend(calls.iter().flat_map(|call| outer.children(call)));
+                    let children = calls.iter().flat_map(|call| outer.children(call));
+                    scopes.extend(
+                        children.filter(|child| child.module.dir().as_os_str() == module.dir()),
+                    );
                 }
             }
         }

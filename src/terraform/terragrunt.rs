@@ -7,7 +7,6 @@ use super::{Doubt, Hint};
 use super::{Module, Scope, Session, load};
 use crate::syntax::{Block, Expr, File, Item};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub const FILE_NAME: &str = "terragrunt.hcl";
 
@@ -20,7 +19,7 @@ struct Config<'a> {
 impl<'a> Config<'a> {
     fn new(session: &'a Session<'a>, unit: &Path, file: File) -> Self {
         session.charge(2_000);
-        let source = Source { dir: unit.to_owned(), files: vec![Arc::new(file)] };
+        let source = Source::of_file(unit, file);
         Self { scope: Scope::detached(session.unlisted_module(source)) }
     }
 

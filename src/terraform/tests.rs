@@ -6,7 +6,6 @@ use super::{Arenas, Scope, Session, Value, Workspace};
 use crate::syntax::File;
 use serde_json::{Value as Json, json};
 use std::path::Path;
-use std::sync::Arc;
 
 const MODULE: &str = r#"
 variable "text" {}
@@ -20,7 +19,7 @@ fn with_value<T>(expression: &str, inspect: impl for<'a> FnOnce(&Value<'a>) -> T
     let file = File::new(Path::new("main.tf"), format!("{MODULE}locals {{\nit = {expression}\n}}"));
     assert_eq!(file.check(), Ok(()), "{expression}");
     let (workspace, arenas) = (Workspace::default(), Arenas::default());
-    let source = Source { dir: "module".into(), files: vec![Arc::new(file)] };
+    let source = Source::of_file("module".as_ref(), file);
     inspect(&Scope::detached(Session::new(&workspace, &arenas).add_module(source)).local("it"))
 }
 

@@ -3,6 +3,7 @@
 use super::{Module, Scope};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Block, Expr, Item};
+use std::collections::BTreeMap;
 
 pub type Version = [u64; 3];
 
@@ -33,9 +34,7 @@ pub fn terraform_held_below<'a>(
     modules: impl Iterator<Item = &'a Module<'a>>,
     version: Version,
 ) -> Option<String> {
-    let constraints = modules
-        .flat_map(Module::settings)
-        .filter_map(|settings| settings.value("required_version"));
+    let constraints = modules.flat_map(|module| in_force(module.settings(), "required_version"));
     constraints
         .map(Expr::bare_text)
         .find(|constraint| stays_below(constraint, version))
@@ -43,24 +42,32 @@ pub fn terraform_held_below<'a>(
 }
 
 fn provider_constraints<'a>(module: &'a Module<'a>, provider: &str) -> Vec<&'a str> {
-    let requirements = module
-        .settings()
-        .iter()
-        .flat_map(|settings| settings.blocks())
-        .filter(|block| block.kind() == "required_providers");
-    let required =
-        requirements.filter_map(|block| block.value(provider)).filter_map(|requirement| {
-            match &requirement.node.kind {
-                ExprKind::Object(pairs) => {
-                    pairs.iter().find(|(key, _)| key.as_string() == Some("version"))?.1.as_string()
-                }
-                _ => requirement.node.as_string(),
-            }
-        });
-    let blocks = module.providers().iter().filter(|block| block.label(0) == provider);
-    required
-        .chain(blocks.filter_map(|block: &Block<'a>| block.value("version")?.node.as_string()))
-        .collect()
+    let inner = module.settings().iter().flat_map(|settings| settings.blocks());
+    let requirements: Vec<Block<'a>> =
+        inner.filter(|block| block.kind() == "required_providers").collect();
+    let version = |requirement: Expr<'a>| match &requirement.node.unwrapped().kind {
+        ExprKind::Object(pairs) => {
+            pairs.iter().find(|(key, _)| key.as_string() == Some("version"))?.1.as_string()
+        }
+        _ => requirement.node.as_string(),
+    };
+    let required = in_force(&requirements, provider).into_iter().filter_map(version);
+
+    let mut by_alias: BTreeMap<Option<&str>, Vec<Block<'a>>> = BTreeMap::new();
+    for block in module.providers().iter().filter(|block| block.label(0) == provider) {
+        by_alias.entry(block.value("alias").map(Expr::bare_text)).or_default().push(*block);
+    }
+    let in_blocks = by_alias.values().flat_map(|blocks| in_force(blocks, "version"));
+    required.chain(in_blocks.filter_map(|it| it.node.as_string())).collect()
+}
+
+/// The values of `name` in `blocks`. The last override file that sets it replaces all the others.
+fn in_force<'a>(blocks: &[Block<'a>], name: &str) -> Vec<Expr<'a>> {
+    let mut values: Vec<Expr<'a>> = blocks.iter().filter_map(|block| block.value(name)).collect();
+    if let Some(last) = values.last().map(|it| it.file).filter(|file| file.is_override()) {
+        values.retain(|it| it.file.path == last.path);
+    }
+    values
 }
 
 /// Whether `constraint` allows no version from `version` on.

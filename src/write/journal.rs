@@ -1,7 +1,8 @@
 //! A note in a module of the write that is under way, so that the next run can finish it.
 
+use super::replacement::{Replacement, check_writable, if_present};
 use super::snapshot::digest;
-use super::{Failure, Rewrite, Staged, check_writable, copies};
+use super::{Failure, Rewrite, Staged, copies};
 use crate::kit::{ResourceType, StateStep};
 use crate::terraform::Address;
 use crate::terraform::source::{configuration_files, is_configuration};
@@ -10,14 +11,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
 
 const FILE_NAME: &str = ".tfsettle-journal";
 
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
     /// By the file's name in the module.
-    files: BTreeMap<String, Replacement>,
+    files: BTreeMap<String, Entry>,
     /// Those that nobody has been given commands or blocks for yet.
     #[serde(default)]
     steps: BTreeSet<StateStep>,
@@ -27,7 +27,7 @@ pub struct Journal {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Replacement {
+struct Entry {
     /// The name of the new copy, beside the real file.
     copy: String,
     /// `None` for a new file.
@@ -54,10 +54,7 @@ impl Journal {
         let entry = |path: &Path| {
             let (change, copy) = staged.get(&*real(path))?;
             let before = change.before.as_deref().map(digest);
-            Some((
-                name(path),
-                Replacement { copy: name(copy), before, after: digest(&change.after) },
-            ))
+            Some((name(path), Entry { copy: name(copy), before, after: digest(&change.after) }))
         };
         let new = staged.values().map(|(change, _)| change).filter(|it| it.before.is_none());
         let new =
@@ -77,11 +74,13 @@ impl Journal {
         imports.chain(self.steps.iter().cloned()).collect()
     }
 
-    /// The file is removed when the result is dropped.
-    pub(super) fn save(&self, dir: &Path) -> io::Result<TempPath> {
+    /// A write that fails puts back the journal of an earlier run, whose steps are still owed.
+    pub(super) fn saved_in<'c>(&self, dir: &Path) -> Result<Replacement<'c>, Failure> {
         let path = Self::path(dir);
-        copies::stage(&path, &serde_json::to_vec(self)?)?.persist(&path)?;
-        TempPath::try_from_path(path)
+        let unwritable = |error| Failure::Unwritable(path.clone(), error);
+        let before = if_present(fs::read(&path)).map_err(unwritable)?.map(Into::into);
+        let after = serde_json::to_vec(self).map_err(|error| unwritable(error.into()))?.into();
+        Ok(Replacement { path: path.into(), before, after })
     }
 
     pub fn read(dir: &Path) -> io::Result<Self> {
@@ -92,7 +91,7 @@ impl Journal {
     pub fn progress(&self, dir: &Path) -> Progress {
         let digest_of = |path: &Path| fs::read(path).ok().map(|bytes| digest(&bytes));
         let (mut is_begun, mut renames, mut stuck) = (false, Vec::new(), None);
-        let is_new = |name: &str, entry: &Replacement| {
+        let is_new = |name: &str, entry: &Entry| {
             entry.before.is_none()
                 && is_configuration(name)
                 && !name.contains(std::path::is_separator)

@@ -2,6 +2,8 @@
 
 mod copies;
 pub mod journal;
+mod lock;
+mod replacement;
 mod snapshot;
 
 use crate::kit::StateStep;
@@ -9,9 +11,10 @@ use crate::outcome::Change;
 use crate::outcome::Paths;
 pub use copies::remove_leftovers;
 use journal::Journal;
+pub use lock::Lock;
+use replacement::Replacement;
 pub use snapshot::Snapshot;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
@@ -23,12 +26,14 @@ pub struct Rewrite<'r> {
     pub steps: &'r BTreeSet<StateStep>,
 }
 
-/// A change, and the copy that holds its result.
-type Staged<'c> = (&'c Change, TempPath);
+/// A replacement, and the copy that holds its result.
+type Staged<'c> = (Replacement<'c>, TempPath);
 
 pub enum Failure {
     Changed(PathBuf),
     Unwritable(PathBuf, io::Error),
+    /// After the first failure, this file could not be put back.
+    Torn(Box<Failure>, PathBuf),
 }
 
 impl Failure {
@@ -38,87 +43,67 @@ impl Failure {
             Self::Unwritable(path, error) => {
                 format!("cannot write {}: {error}", paths.shown(path))
             }
+            Self::Torn(cause, path) => {
+                format!(
+                    "{}, and {} could not be put back",
+                    cause.describe(paths),
+                    paths.shown(path)
+                )
+            }
         }
+    }
+
+    fn with_torn(self, path: PathBuf) -> Self {
+        Self::Torn(Box::new(self), path)
     }
 }
 
 /// Returns the modules' journals, which go when they are dropped.
 pub fn write_all(changes: &[&Change], modules: &[Rewrite<'_>]) -> Result<Vec<TempPath>, Failure> {
-    let (staged, journals) = prepare(changes, modules)?;
-    let mut done: Vec<&Change> = Vec::new();
-    for (change, copy) in staged {
-        if let Err(failure) = copy.persist(&change.path) {
-            let stuck = done.iter().filter(|change| restore(change).is_err());
-            let stuck: String = stuck
-                .map(|change| format!(", and {} could not be put back", change.shown))
-                .collect();
-            let error = io::Error::other(format!("{}{stuck}", failure.error));
-            return Err(Failure::Unwritable(change.path.clone(), error));
-        }
-        done.push(change);
-    }
-    Ok(journals)
+    let (journals, files) = prepare(changes, modules)?;
+    let paths: Vec<PathBuf> = journals.iter().map(|(it, _)| it.path.to_path_buf()).collect();
+    commit(journals.into_iter().chain(files))?;
+    Ok(paths.into_iter().flat_map(TempPath::try_from_path).collect())
 }
 
-/// Does all that can fail or run out of space, before the first file is replaced.
+/// Does all that is slow, can fail or can run out of space. Returns the journals, then the files.
 fn prepare<'c>(
     changes: &[&'c Change],
     modules: &[Rewrite<'_>],
-) -> Result<(Vec<Staged<'c>>, Vec<TempPath>), Failure> {
+) -> Result<(Vec<Staged<'c>>, Vec<Staged<'c>>), Failure> {
+    let stage = |it: Replacement<'c>| it.stage().map(|copy| (it, copy));
     // Modules that share a file each bring the same change to it.
     let changes: BTreeMap<&Path, &'c Change> = changes.iter().map(|&it| (&*it.path, it)).collect();
-    let mut staged: BTreeMap<&Path, Staged<'c>> = BTreeMap::new();
-    for (&path, &change) in &changes {
-        let copy = copies::stage(&change.path, &change.after)
-            .map_err(|error| Failure::Unwritable(change.path.clone(), error))?;
-        staged.insert(path, (change, copy));
+    let mut files: BTreeMap<&Path, Staged<'c>> = BTreeMap::new();
+    for (path, Change { before, after, .. }) in changes {
+        let before = before.as_ref().map(Into::into);
+        files.insert(path, stage(Replacement { path: path.into(), before, after: after.into() })?);
     }
+    // One rename with no state step is done or not done, and needs no journal.
+    let noted = modules.iter().filter(|it| files.len() > 1 || !it.steps.is_empty());
+    let journals = noted
+        .map(|module| stage(Journal::new(module, &files).saved_in(&module.as_read.dir)?))
+        .collect::<Result<_, _>>()?;
+
+    // The checks come last, so that no wait for the disk lies between them and the renames.
     if let Some(path) = modules.iter().find_map(|module| module.as_read.changed_file()) {
         return Err(Failure::Changed(path));
     }
-    changes.into_values().try_for_each(check_replaceable)?;
-
-    // One rename with no state step is done or not done, and needs no journal.
-    let noted = modules.iter().filter(|it| staged.len() > 1 || !it.steps.is_empty());
-    let save = |module: &Rewrite<'_>| {
-        let dir = &module.as_read.dir;
-        Journal::new(module, &staged)
-            .save(dir)
-            .map_err(|error| Failure::Unwritable(Journal::path(dir), error))
-    };
-    let journals = noted.map(save).collect::<Result<_, _>>()?;
-    Ok((staged.into_values().collect(), journals))
+    files.values().try_for_each(|(file, _)| file.check().map(drop))?;
+    Ok((journals, files.into_values().collect()))
 }
 
-fn check_replaceable(change: &Change) -> Result<(), Failure> {
-    let unwritable = |error: io::Error| Failure::Unwritable(change.path.clone(), error);
-    let current = match fs::read(&change.path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        other => Some(other.map_err(unwritable)?),
-    };
-    if current != change.before {
-        return Err(Failure::Changed(change.path.clone()));
+/// Makes every replacement, or takes back those that it has made.
+fn commit<'c>(staged: impl IntoIterator<Item = Staged<'c>>) -> Result<(), Failure> {
+    let mut done: Vec<Replacement<'c>> = Vec::new();
+    for (replacement, copy) in staged {
+        if let Err(failure) = replacement.make(copy) {
+            let stuck = done.iter().rev().filter(|it| it.undo().is_err());
+            return Err(stuck.fold(failure, |cause, it| cause.with_torn(it.path.to_path_buf())));
+        }
+        done.push(replacement);
     }
-    check_writable(&change.path).map_err(unwritable)
-}
-
-/// A rename needs only the folder's permission, so the file's own is checked here. The mode alone
-/// misses another user's file, and opening alone lets root write anything.
-fn check_writable(path: &Path) -> io::Result<()> {
-    let is_read_only = match fs::OpenOptions::new().write(true).open(path) {
-        Ok(file) => file.metadata()?.permissions().readonly(),
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => true,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => false,
-        Err(error) => return Err(error),
-    };
-    if is_read_only { Err(io::Error::other("it is read-only")) } else { Ok(()) }
-}
-
-fn restore(change: &Change) -> io::Result<()> {
-    match &change.before {
-        Some(before) => Ok(copies::stage(&change.path, before)?.persist(&change.path)?),
-        None => fs::remove_file(&change.path),
-    }
+    Ok(())
 }
 
 #[cfg(all(test, unix))]

@@ -1,6 +1,6 @@
 //! What the files of a module held when they were read.
 
-use crate::terraform::source::Source;
+use crate::terraform::source::{Dialect, Source};
 use fnv::FnvHasher;
 use std::collections::BTreeMap;
 use std::hash::Hasher;
@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 
 pub struct Snapshot {
     pub(super) dir: PathBuf,
+    dialect: Dialect,
     digests: BTreeMap<PathBuf, u64>,
 }
 
 impl Snapshot {
     pub fn of(source: &Source) -> Self {
         let digests = source.files.iter().map(|file| (file.path.clone(), digest(&file.bytes())));
-        Self { dir: source.dir.clone(), digests: digests.collect() }
+        Self { dir: source.dir.clone(), dialect: source.dialect, digests: digests.collect() }
     }
 
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
@@ -23,7 +24,7 @@ impl Snapshot {
 
     /// A file that has been edited, added or removed since.
     pub(super) fn changed_file(&self) -> Option<PathBuf> {
-        let now = Self::of(&Source::read(&self.dir));
+        let now = Self::of(&Source::read(&self.dir, self.dialect));
         let differs = |path: &&Path| self.digests.get(*path) != now.digests.get(*path);
         self.paths().chain(now.paths()).find(differs).map(Path::to_owned)
     }

@@ -1,9 +1,9 @@
-//! A kill after each possible number of renames.
+//! A kill or an edit after each possible number of renames.
 
 use super::journal::{self, Journal, Progress};
-use super::{Rewrite, Snapshot, prepare};
+use super::{Failure, Rewrite, Snapshot, Staged, commit, prepare};
 use crate::outcome::Change;
-use crate::terraform::source::Source;
+use crate::terraform::source::{Dialect, Source};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
@@ -11,13 +11,16 @@ use tempfile::TempDir;
 
 /// In the order of writing. Modules `a` and `c` both load the one in `b`.
 const FILES: [&str; 5] = ["a/one.tf", "a/two.tf", "b/shared.tf", "c/one.tf", "c/two.tf"];
+const JOURNALS: usize = 2;
+const MINE: &str = "# mine\n";
 const OLD: &str = "# old\n";
 const NEW: &str = "# new\n";
 
-struct Killed(TempDir);
+struct Interrupted(TempDir);
 
-impl Killed {
-    fn after(renames: usize) -> Self {
+impl Interrupted {
+    /// Prepares to write every file, and leaves the rest to `go_on`.
+    fn during(go_on: impl FnOnce(&Self, Vec<Staged<'_>>)) -> Self {
         let tree = Self(TempDir::new().unwrap());
         for file in FILES.map(|name| tree.path(name)) {
             fs::create_dir_all(file.parent().unwrap()).unwrap();
@@ -32,18 +35,25 @@ impl Killed {
             before: Some(OLD.into()),
             after: NEW.into(),
         });
-        let snapshots = ["a", "c"].map(|dir| Snapshot::of(&Source::read(&tree.path(dir))));
+        let snapshots =
+            ["a", "c"].map(|dir| Snapshot::of(&Source::read(&tree.path(dir), Dialect::default())));
         let steps = &BTreeSet::new();
         let modules = snapshots.each_ref().map(|as_read| Rewrite { as_read, steps });
-        let (staged, journals) = prepare(&changes.each_ref(), &modules).ok().unwrap();
-        let mut staged = staged.into_iter();
-        for (change, copy) in staged.by_ref().take(renames) {
-            copy.persist(&change.path).unwrap();
-        }
-        for file in staged.map(|(_, copy)| copy).chain(journals) {
-            file.keep().unwrap();
-        }
+        let (mut staged, files) = prepare(&changes.each_ref(), &modules).ok().unwrap();
+        staged.extend(files);
+        go_on(&tree, staged);
         tree
+    }
+
+    fn killed_after(renames: usize) -> Self {
+        Self::during(|_, mut staged| {
+            commit(staged.drain(..JOURNALS + renames)).ok().unwrap();
+            staged.into_iter().for_each(|(_, copy)| drop(copy.keep().unwrap()));
+        })
+    }
+
+    fn texts(&self) -> [String; 5] {
+        FILES.map(|name| fs::read_to_string(self.path(name)).unwrap())
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -59,7 +69,7 @@ impl Killed {
         let dirs = ["a", "c"].map(|dir| self.path(dir));
         let journals = dirs.iter().map(|dir| (dir.as_path(), Journal::read(dir).unwrap()));
         journal::finish(&journals.collect()).ok().unwrap();
-        FILES.map(|name| fs::read_to_string(self.path(name)).unwrap())
+        self.texts()
     }
 
     fn is_stuck(&self, module: &str) -> bool {
@@ -71,13 +81,13 @@ impl Killed {
 #[test]
 fn a_half_written_batch_is_finished() {
     for renames in 1..=FILES.len() {
-        assert_eq!(Killed::after(renames).finished(), [NEW; 5], "after {renames}");
+        assert_eq!(Interrupted::killed_after(renames).finished(), [NEW; 5], "after {renames}");
     }
 }
 
 #[test]
 fn a_batch_that_was_not_begun_or_was_restored_is_left_to_a_fresh_run() {
-    for tree in [Killed::after(0), Killed::after(1).with(FILES[0], OLD)] {
+    for tree in [Interrupted::killed_after(0), Interrupted::killed_after(1).with(FILES[0], OLD)] {
         assert_eq!(tree.finished(), [OLD; 5]);
         assert!(!tree.is_stuck("a"));
     }
@@ -85,20 +95,50 @@ fn a_batch_that_was_not_begun_or_was_restored_is_left_to_a_fresh_run() {
 
 #[test]
 fn an_edit_made_since_the_kill_is_never_overwritten() {
-    let replaced_before = Killed::after(4).with("c/one.tf", "# mine\n");
-    assert_eq!(replaced_before.finished(), [NEW, NEW, NEW, "# mine\n", NEW]);
+    let replaced_before = Interrupted::killed_after(4).with("c/one.tf", MINE);
+    assert_eq!(replaced_before.finished(), [NEW, NEW, NEW, MINE, NEW]);
 
-    let still_waiting = Killed::after(4).with("c/two.tf", "# mine\n");
-    assert_eq!(still_waiting.finished(), [NEW, NEW, NEW, NEW, "# mine\n"]);
+    let still_waiting = Interrupted::killed_after(4).with("c/two.tf", MINE);
+    assert_eq!(still_waiting.finished(), [NEW, NEW, NEW, NEW, MINE]);
     assert!(still_waiting.is_stuck("c"));
 }
 
 #[test]
 fn a_journal_cannot_name_another_file_as_the_copy() {
-    let tree = Killed::after(4).with("outside", NEW);
+    let tree = Interrupted::killed_after(4).with("outside", NEW);
     let path = Journal::path(&tree.path("c"));
     let mut journal: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
     journal["files"]["two.tf"]["copy"] = "../outside".into();
     fs::write(path, journal.to_string()).unwrap();
     assert_eq!(tree.finished()[4], OLD);
+}
+
+/// Writes, and makes `edits` just before the replacement with this index.
+fn edited_before(index: usize, edits: &[&str], expected: fn(&Failure) -> bool) -> Interrupted {
+    Interrupted::during(|tree, staged| {
+        let editing = staged.into_iter().enumerate().map(|(at, next)| {
+            if at == index {
+                edits.iter().for_each(|name| fs::write(tree.path(name), MINE).unwrap());
+            }
+            next
+        });
+        assert!(expected(&commit(editing).unwrap_err()));
+    })
+}
+
+#[test]
+fn an_edit_at_any_moment_of_the_write_is_kept_and_all_else_is_taken_back() {
+    for index in 0..JOURNALS + FILES.len() {
+        let tree = edited_before(index, &[FILES[4]], |it| matches!(it, Failure::Changed(_)));
+        assert_eq!(tree.texts(), [OLD, OLD, OLD, OLD, MINE], "before {index}");
+        let entries = ["a", "b", "c"].map(|dir| fs::read_dir(tree.path(dir)).unwrap().count());
+        assert_eq!(entries, [3, 1, 3], "a copy or a journal is left");
+    }
+}
+
+#[test]
+fn taking_back_never_overwrites_an_edit() {
+    let is_torn = |it: &Failure| matches!(it, Failure::Torn(_, path) if path.ends_with(FILES[0]));
+    let tree = edited_before(JOURNALS + 4, &[FILES[0], FILES[4]], is_torn);
+    assert_eq!(tree.texts(), [MINE, OLD, OLD, OLD, MINE]);
 }

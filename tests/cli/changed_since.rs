@@ -119,3 +119,44 @@ fn a_bad_reference_is_an_error_and_never_an_option() {
     std::fs::remove_dir_all(repo.path(".git")).unwrap();
     assert!(repo.run(&["--changed-since=main"]).stderr.contains("is not in a git repository"));
 }
+
+/// A branch of a repository whose root calls `net` in the submodule `vendor`. `old` drifts there too.
+fn with_submodule() -> Tree {
+    let library = Tree::repo(&[("net/main.tf", ""), ("old/main.tf", &policy("p"))]);
+    library.commit();
+    let repo = Tree::repo(&[("prod/main.tf", "module \"n\" {\n  source = \"../vendor/net\"\n}\n")]);
+    std::fs::rename(library.folder.path(), repo.path("vendor")).unwrap();
+    repo.git(&["submodule", "--quiet", "add", "./vendor", "vendor"]);
+    repo.git(&["config", "diff.ignoreSubmodules", "all"]);
+    repo.commit();
+    repo.git(&["switch", "--quiet", "--create", "work"]);
+    repo
+}
+
+#[test]
+fn a_change_in_a_submodule_counts_at_every_stage() {
+    let repo = with_submodule();
+    assert!(affected(&repo).is_empty());
+    repo.write("vendor/net/new.tf", policy("p"));
+    let stages: [&[&str]; 4] = [
+        &["status"],
+        &["-C", "vendor", "add", "--all"],
+        &["-C", "vendor", "commit", "--message=drift"],
+        &["-c", "diff.ignoreSubmodules=none", "commit", "--all", "--message=bump"],
+    ];
+    for stage in stages {
+        repo.git(stage);
+        assert_eq!(affected(&repo), ["vendor/net"], "{stage:?}");
+        assert_eq!(repo.found("module", &["--changed-since=main", "vendor"]), ["vendor/net"]);
+    }
+}
+
+#[test]
+fn all_of_a_submodule_counts_when_its_old_commit_is_not_there() {
+    let repo = with_submodule();
+    std::fs::remove_dir_all(repo.path("vendor/.git")).unwrap();
+    repo.git(&["init", "--quiet", "vendor"]);
+    repo.git(&["-C", "vendor", "add", "--all"]);
+    repo.git(&["-C", "vendor", "commit", "--message=shallow"]);
+    assert_eq!(affected(&repo), ["vendor/old"]);
+}

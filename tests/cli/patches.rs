@@ -116,3 +116,25 @@ fn edits_that_two_resources_share_are_offered_to_neither() {
     let fixes = array(&log["runs"][0]["results"]).iter().map(|result| result["fixes"].is_null());
     assert_eq!(fixes.collect::<Vec<_>>(), [true, true]);
 }
+
+#[test]
+fn git_apply_finds_a_folder_that_is_named_like_the_current_one() {
+    for (cwd, below) in [("infra", "infra"), ("a b/\"c", "a b/\"c"), ("x y", "x y/z"), ("b/x", "x")]
+    {
+        let files = ["main.tf".to_owned(), format!("{below}/main.tf"), "zz/main.tf".to_owned()];
+        let [patched, written] = [(); 2].map(|()| {
+            let add = |tree: Tree, file| tree.with(&format!("{cwd}/{file}"), group("\"g\"", "x"));
+            files.iter().fold(Tree::repo(&[]), add)
+        });
+        let flags = ["--imports=blocks", "--format=diff"];
+        written.run_in(cwd, &[flags[0], "--write"]).succeeds();
+        patched.write("fix.patch", patched.run_in(cwd, &flags).stdout);
+        Run::of(patched.command_in(cwd, "git").arg("apply").arg(patched.path("fix.patch")))
+            .succeeds();
+        for file in files.iter().flat_map(|it| [it.clone(), it.replace("main", "tfsettle_imports")])
+        {
+            let path = format!("{cwd}/{file}");
+            assert_eq!(patched.read(&path), written.read(&path), "{path}");
+        }
+    }
+}

@@ -3,6 +3,7 @@
 use super::samples::{AFTER, BEFORE};
 use crate::support::{BINARY, CORE, Run, Tree};
 use std::fs::{self, Permissions};
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
@@ -221,12 +222,13 @@ fn a_half_written_module_that_was_edited_is_an_error_until_it_is_restored() {
     assert!(tree.files() == ring(AFTER, "root_block_device[0].tags").files());
 }
 
-#[test]
-fn a_second_run_prints_the_imports_that_the_killed_one_owed() {
-    let group = "provider \"aws\" {}\n\nresource \"aws_autoscaling_group\" \"web\" {\n  name = \"web\"\n\n  \
+const GROUP: &str = "provider \"aws\" {}\n\nresource \"aws_autoscaling_group\" \"web\" {\n  name = \"web\"\n\n  \
                  tag {\n    key                 = \"Team\"\n    value               = \"a\"\n    \
                  propagate_at_launch = true\n  }\n}\n";
-    let start = || many_modules(BEFORE).with("000/0.tf", group);
+
+#[test]
+fn a_second_run_prints_the_imports_that_the_killed_one_owed() {
+    let start = || many_modules(BEFORE).with("000/0.tf", GROUP);
     let whole = start();
     let commands = whole.fix().succeeds().stdout;
     assert!(commands.contains("'web,Team'"), "{commands}");
@@ -301,4 +303,45 @@ fn a_second_run_finishes_a_fix_whose_references_were_written() {
     let tree = Tree::new().with("main.tf", BEFORE).with("outputs.tf", output);
     tree.fix().succeeds();
     assert_eq!([tree.read("main.tf"), tree.read("outputs.tf")], [AFTER, output]);
+}
+
+#[test]
+fn commands_that_could_not_be_printed_come_with_the_next_run() {
+    let whole = Tree::new().with("main.tf", GROUP);
+    let commands = whole.fix().succeeds().stdout;
+    let full = fs::File::options().write(true).open("/dev/full").ok().map(|it| (it.into(), 2));
+    for (stdout, status) in full.into_iter().chain([(Stdio::from(closed_pipe()), 0)]) {
+        let tree = Tree::new().with("main.tf", GROUP);
+        let run = Run::of(tree.tfsettle(&[CORE, "--all", "--write"]).stdout(stdout));
+        run.exits(status).says("were not printed; run --write again").says("tfsettle imports");
+        assert_eq!(tree.run(&["--write", "--only=policy-args"]).succeeds().stdout, commands);
+        assert!(tree.files() == whole.files());
+    }
+}
+
+#[test]
+fn a_second_run_waits_for_the_first_and_then_has_nothing_to_do() {
+    for (dir, path) in [(".", "."), ("099", "."), ("099", "a.tf")] {
+        let (tree, first) = paused_while_writing();
+        let mut command = tree.command_in(dir, BINARY);
+        command.args([CORE, "--all", "--write", path]).stderr(Stdio::piped());
+        let mut second = command.spawn().unwrap();
+        let mut said = BufReader::new(second.stderr.take().unwrap()).lines().map(Result::unwrap);
+        let waiting = said.next().unwrap();
+        let is_untouched = tree.read("099/a.tf") == BEFORE;
+        signal(&first, "CONT");
+        assert!(waiting.starts_with("Waiting for another --write") && is_untouched, "{waiting}");
+        Run::from(first.wait_with_output().unwrap()).succeeds();
+        assert!(said.any(|line| line.contains("Nothing to rewrite")));
+        assert!(second.wait().unwrap().success());
+        assert!(tree.files() == many_modules(AFTER).files());
+    }
+}
+
+#[test]
+fn a_preview_and_a_run_elsewhere_do_not_wait() {
+    let (tree, first) = paused_while_writing();
+    let runs = [tree.run(&[CORE, "099"]), Tree::new().with("main.tf", BEFORE).fix()];
+    kill(first);
+    assert!(runs.into_iter().all(|run| !run.succeeds().mentions("Waiting")));
 }

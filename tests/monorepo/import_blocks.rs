@@ -43,3 +43,71 @@ fn a_root_outside_the_paths_gets_commands() {
     assert!(run.mentions("it is outside the given paths"), "{}", run.stderr);
     assert_eq!(run.commands().len(), 2);
 }
+
+/// A root whose two tags are to be imported, with a file of its own blocks.
+fn with_own_blocks(name: &str, text: &str) -> Tree {
+    Tree::repo(&[
+        ("main.tf", PROVIDER),
+        ("main.tf", &call("m", "./m", "for_each = toset([\"a\", \"b\"])\nname = each.key")),
+        ("m/main.tf", &super::samples::named_group()),
+        (name, text),
+    ])
+}
+
+const TAG: &str = "aws_autoscaling_group_tag.web_team";
+
+#[test]
+fn no_address_gets_a_second_block_however_the_first_is_spelt() {
+    let block = |body: String| format!("import {{\n{body}\nid = \"a,Team\"\n}}\n");
+    for (name, text) in [
+        ("imports.tf", block(format!("to = module.m[\"a\"].{TAG}"))),
+        ("imports.tofu", block(format!("to=module.m[ \"\\u0061\" ].resource.{TAG} # a"))),
+        (
+            "tfsettle_imports.tf",
+            block(format!("to   = module.m[\"a\"].{TAG}")).replace('\n', "\r\n"),
+        ),
+        (
+            "imports.tf",
+            block(format!("for_each = {{ x = \"a\" }}\nto = module.m[each.value].{TAG}")),
+        ),
+        (
+            "imports.tf.json",
+            format!(r#"{{"import": [{{"to": "module.m[\"a\"].{TAG}", "id": "a,Team"}}]}}"#),
+        ),
+        (
+            "imports.tf.json",
+            format!(
+                r#"{{"import": {{"for_each": {{"a": 1}}, "to": "module.m[each.key].{TAG}", "id": "a,Team"}}}}"#
+            ),
+        ),
+    ] {
+        let tree = with_own_blocks(name, &text);
+        assert_eq!(tree.run(&FLAGS).succeeds().stdout, "", "{text}");
+        let written = tree.read("tfsettle_imports.tf");
+        let added = written.replace(&text, "");
+        assert!(
+            added.matches("import {").count() == 1 && added.contains("b,Team"),
+            "{text}{added}"
+        );
+        tree.run(&["imports", "--imports=blocks", "--write"]).succeeds();
+        assert_eq!(tree.read("tfsettle_imports.tf"), written);
+    }
+}
+
+#[test]
+fn a_block_in_a_comment_covers_nothing() {
+    let comment = format!("/*\nimport {{\n  to = module.m[\"a\"].{TAG}\n}}\n*/\n");
+    let tree = with_own_blocks("tfsettle_imports.tf", &comment);
+    tree.run(&FLAGS).succeeds();
+    assert!(tree.read("tfsettle_imports.tf").contains("id = \"a,Team\""));
+}
+
+#[test]
+fn a_block_with_unknown_keys_leaves_commands() {
+    let block = format!(
+        "import {{\nfor_each = data.x.y.all\nto = module.m[each.key].{TAG}\nid = each.value\n}}\n"
+    );
+    let tree = with_own_blocks("imports.tf", &block);
+    assert_eq!(tree.run(&FLAGS).succeeds().says("may cover module.m").ids(), ["a,Team", "b,Team"]);
+    assert!(!tree.path("tfsettle_imports.tf").exists());
+}

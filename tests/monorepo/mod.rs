@@ -1,8 +1,11 @@
 //! Whole trees: call graphs, variables, state, plans, and the commands that come out.
 
+mod computed_sources;
 mod graph;
 mod import_blocks;
+mod reading;
 mod samples;
+mod secrets;
 mod shell;
 mod state;
 mod variables;

@@ -13,3 +13,10 @@ pub fn group(arguments: &str) -> String {
 pub fn call(name: &str, source: &str, arguments: &str) -> String {
     format!("module \"{name}\" {{\n  source = \"{source}\"\n{arguments}\n}}\n")
 }
+/// Makes a `group` under it drift.
+pub const HIDES_TEAM: &str = "provider \"aws\" {\n  ignore_tags {\n    keys = [\"Team\"]\n  }\n}\n";
+
+/// A module whose `group` takes its name from a variable.
+pub fn named_group() -> String {
+    "variable \"name\" {\n  default = \"dev\"\n}\n".to_owned() + &group("name = var.name")
+}

@@ -4,7 +4,7 @@ pub mod source;
 pub mod var_files;
 mod workspace;
 
-pub use workspace::{CallGraph, Inputs, Workspace};
+pub use workspace::{CallGraph, ComputedCalls, Inputs, Route, Workspace};
 
 use crate::syntax::File;
 use std::path::{Path, PathBuf};

@@ -6,19 +6,34 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// Whose choice of files is followed.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// `.tofu` files are not read.
+    Terraform,
+    /// `x.tofu` is read in place of `x.tf`.
+    #[default]
+    OpenTofu,
+}
+
 #[derive(Clone)]
 pub struct Source {
     pub dir: PathBuf,
+    pub dialect: Dialect,
     /// Override files come last, as they are merged last.
     pub files: Vec<Arc<File>>,
 }
 
 impl Source {
-    pub fn read(dir: &Path) -> Self {
+    pub fn of_file(dir: &Path, file: File) -> Self {
+        Self { dir: dir.to_owned(), dialect: Dialect::default(), files: vec![Arc::new(file)] }
+    }
+
+    pub fn read(dir: &Path, dialect: Dialect) -> Self {
         let mut files: Vec<Arc<File>> =
-            configuration_files(dir).iter().map(|path| Arc::new(File::read(path))).collect();
+            loaded_files(dir, dialect).iter().map(|path| Arc::new(File::read(path))).collect();
         files.sort_by_cached_key(|file| file.is_override());
-        Self { dir: dir.to_owned(), files }
+        Self { dir: dir.to_owned(), dialect, files }
     }
 
     pub fn size(&self) -> usize {
@@ -43,15 +58,28 @@ pub fn file_names(dir: &Path) -> BTreeSet<String> {
     entries.filter(is_file).filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
+pub fn is_for_tofu(name: &str) -> bool {
+    name.ends_with(".tofu") || name.ends_with(".tofu.json")
+}
+
+/// The name of the file that OpenTofu would read in place of this one.
+pub fn tofu_twin(name: &str) -> Option<String> {
+    let twin = |suffix: &str, tofu: &str| Some(format!("{}{tofu}", name.strip_suffix(suffix)?));
+    twin(".tf", ".tofu").or_else(|| twin(".tf.json", ".tofu.json"))
+}
+
+/// The files that either program loads.
 pub fn configuration_files(dir: &Path) -> Vec<PathBuf> {
+    file_names(dir).iter().filter(|name| is_configuration(name)).map(|it| dir.join(it)).collect()
+}
+
+fn loaded_files(dir: &Path, dialect: Dialect) -> Vec<PathBuf> {
     let names = file_names(dir);
-    let is_shadowed = |name: &str| {
-        let twin = |suffix: &str, tofu: &str| {
-            name.strip_suffix(suffix).is_some_and(|stem| names.contains(&format!("{stem}{tofu}")))
-        };
-        twin(".tf", ".tofu") || twin(".tf.json", ".tofu.json")
+    let is_loaded = |name: &str| match dialect {
+        Dialect::Terraform => !is_for_tofu(name),
+        Dialect::OpenTofu => tofu_twin(name).is_none_or(|twin| !names.contains(&twin)),
     };
-    let loaded = names.iter().filter(|name| is_configuration(name) && !is_shadowed(name));
+    let loaded = names.iter().filter(|name| is_configuration(name) && is_loaded(name));
     loaded.map(|name| dir.join(name)).collect()
 }
 
@@ -86,4 +114,26 @@ pub fn local_sources(text: &[u8]) -> Vec<String> {
         })?
     };
     memchr::memmem::find_iter(text, b"\".").filter_map(source_at).collect()
+}
+
+/// Whether the text may hold a module whose local `source` is not a plain string.
+pub fn may_compute_a_source(text: &[u8]) -> bool {
+    let is_computed = |at: usize| {
+        let starts_word = text[..at].last().is_none_or(|it| b" \t\n{\"".contains(it));
+        let rest = &text[at + "source".len()..];
+        let rest = rest.strip_prefix(b"\"").unwrap_or(rest).trim_ascii_start();
+        let ([b'=' | b':', value @ ..], true) = (rest, starts_word) else { return false };
+        match value.trim_ascii_start() {
+            [b'"', string @ ..] => {
+                let mut string = string.iter().take_while(|byte| **byte != b'"');
+                matches!(string.clone().next(), Some(b'.' | b'$' | b'%'))
+                    && string.any(|byte| b"{\\".contains(byte))
+            }
+            _ => true,
+        }
+    };
+    let opens_call =
+        |at: usize| text.get(at + "module".len()).is_some_and(|it| b" \t\"".contains(it));
+    memchr::memmem::find_iter(text, "source").any(is_computed)
+        && memchr::memmem::find_iter(text, "module").any(opens_call)
 }

@@ -1,6 +1,6 @@
 //! What every analysis shares: who calls whom, the inputs given on the command line, and a cache.
 
-use super::source::Source;
+use super::source::{Dialect, Source};
 use super::var_files;
 use crate::terraform::VariableFlag;
 use crate::terraform::state::State;
@@ -20,7 +20,15 @@ pub struct CallGraph {
     pub units: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     /// For each caller, the text of each source and the folder that it leads to.
     pub sources: HashMap<OsString, BTreeMap<String, PathBuf>>,
+    /// For each caller, its calls whose source is an expression.
+    pub computed: BTreeMap<PathBuf, ComputedCalls>,
 }
+
+/// By the call's name, the folder that it leads to on each route. `None` stands for every route.
+pub type ComputedCalls = BTreeMap<String, BTreeMap<Option<Route>, PathBuf>>;
+
+/// A root, and the names of the calls from a module up to it.
+pub type Route = (PathBuf, Vec<String>);
 
 impl CallGraph {
     /// `dir`, and every folder that may call it, at any depth.
@@ -36,6 +44,7 @@ impl CallGraph {
 
 #[derive(Default)]
 pub struct Inputs {
+    pub dialect: Dialect,
     /// `--var` and `--var-file`, in the order given. They apply to every root.
     pub flags: Vec<VariableFlag>,
     /// Var files of single roots, which come before `flags`.
@@ -81,7 +90,7 @@ impl Workspace {
         if let Some(source) = self.cache().sources.get(dir) {
             return source.clone();
         }
-        let source = Source::read(dir);
+        let source = Source::read(dir, self.inputs.dialect);
         let mut cache = self.cache();
         if cache.bytes > MAX_CACHED_BYTES {
             *cache = Cache::default();

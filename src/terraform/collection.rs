@@ -1,7 +1,9 @@
 //! Lists, sets and maps, of which some entries may be in doubt.
 
 use super::Doubt;
+use super::types::Type;
 use super::value::{Summary, Value};
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
@@ -29,18 +31,43 @@ impl<'a> Entry<'a> {
     }
 }
 
+#[derive(Clone)]
 pub struct Collection<'a> {
     pub kind: Kind,
     /// In Terraform's iteration order, if there is no gap.
     pub entries: Vec<Entry<'a>>,
     /// Why `entries` are not exactly the keys of the collection.
     pub gap: Option<Doubt>,
+    /// The type of all its values. A tuple or object has none.
+    pub(super) element: Option<Type>,
     pub(super) summary: Summary,
+    whole_type: OnceCell<Type>,
 }
 
 impl<'a> Collection<'a> {
-    pub fn values(&self) -> impl Iterator<Item = Value<'a>> + '_ {
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = Value<'a>> + '_ {
         self.entries.iter().map(|entry| entry.value.clone())
+    }
+
+    pub(super) fn set_element(&mut self, element: Option<Type>) {
+        (self.element, self.whole_type) = (element, OnceCell::new());
+    }
+
+    pub(super) fn type_of(&self) -> Type {
+        let attribute =
+            |entry: &Entry<'a>| (entry.key.as_text().unwrap_or_default(), entry.value.type_of());
+        let whole = || match (self.kind, self.element.clone()) {
+            (Kind::List, None) if self.gap.is_none() => {
+                Type::Tuple(self.values().map(|it| it.type_of()).collect())
+            }
+            (Kind::Map, None) if self.gap.is_none() => {
+                Type::Object(self.entries.iter().map(attribute).collect())
+            }
+            (Kind::List, element) => Type::list(element.unwrap_or(Type::Unknown)),
+            (Kind::Set, element) => Type::set(element.unwrap_or(Type::Unknown)),
+            (Kind::Map, element) => Type::map(element.unwrap_or(Type::Unknown)),
+        };
+        self.whole_type.get_or_init(whole).clone()
     }
 }
 
@@ -62,7 +89,19 @@ impl<'a> Builder<'a> {
         self.entries.extend(collection.entries());
     }
 
-    pub fn finish(mut self, kind: Kind) -> Value<'a> {
+    /// A tuple, an object or a set.
+    pub fn finish(self, kind: Kind) -> Value<'a> {
+        self.finish_as(kind, (kind == Kind::Set).then_some(Type::Unknown))
+    }
+
+    pub(super) fn finish_as(mut self, kind: Kind, element: Option<Type>) -> Value<'a> {
+        if kind == Kind::Map {
+            let is_odd =
+                |entry: &&mut Entry<'a>| !matches!(entry.key, Value::String(_) | Value::Unknown(_));
+            for entry in self.entries.iter_mut().filter(is_odd) {
+                entry.key = entry.key.operand(&Type::String);
+            }
+        }
         if self.entries.iter().any(|entry| entry.key.is_failed() || entry.value.is_failed()) {
             let is_certain = |entry: &Entry<'a>| {
                 entry.certain && (entry.key.is_failed() || entry.value.is_failed())
@@ -85,7 +124,9 @@ impl<'a> Builder<'a> {
             kind,
             entries: self.entries,
             gap: self.gap,
+            element,
             summary,
+            whole_type: OnceCell::new(),
         }))
     }
 
@@ -110,6 +151,11 @@ impl<'a> Builder<'a> {
             self.entries.sort_by(|a, b| {
                 a.value.as_number().unwrap_or(0.0).total_cmp(&b.value.as_number().unwrap_or(0.0))
             });
+            // As strings they might come in another order.
+            let is_loose = self.entries.iter().any(|entry| entry.value.is_loose());
+            if is_loose && !self.entries.is_sorted_by_key(|entry| entry.value.as_text()) {
+                self.add_doubt(Some(Doubt::of_type()));
+            }
         } else {
             self.entries.sort_by_key(|entry| entry.value.as_text());
         }
@@ -154,67 +200,5 @@ impl<'a> Builder<'a> {
             known.insert(key, entry);
         }
         self.entries = known.into_values().chain(vague.into_iter().rev()).collect();
-    }
-}
-
-impl<'a> Value<'a> {
-    pub fn list(values: impl IntoIterator<Item = Self>) -> Self {
-        let entries = values.into_iter().map(|value| Entry::new(Self::Null, value)).collect();
-        Builder { entries, gap: None }.finish(Kind::List)
-    }
-
-    pub fn map<K: Into<Rc<str>>>(pairs: impl IntoIterator<Item = (K, Self)>) -> Self {
-        let entries = pairs
-            .into_iter()
-            .map(|(key, value)| Entry::new(Self::String(key.into()), value))
-            .collect();
-        Builder { entries, gap: None }.finish(Kind::Map)
-    }
-
-    /// What iterating over this value might yield. `key_doubt` says whether that is exact.
-    pub fn entries(&self) -> Vec<Entry<'a>> {
-        match self.plain() {
-            Self::Collection(collection) => collection.entries.clone(),
-            Self::Unknown(unknown) if unknown.options.is_empty() => {
-                let key = Self::unknown(unknown.doubt.clone());
-                vec![Entry { key, value: self.opaque_part(None), certain: false }]
-            }
-            Self::Unknown(unknown) => {
-                let entries = unknown.options.iter().flat_map(Self::entries);
-                entries.map(|entry| Entry { certain: false, ..entry }).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    pub fn is_iterable(&self) -> bool {
-        matches!(self.plain(), Self::Collection(_) | Self::Unknown(_))
-    }
-
-    /// The same entries as another kind of collection.
-    pub(super) fn regrouped(&self, kind: Kind) -> Self {
-        self.transformed(kind, |entry| entry.value.clone())
-    }
-
-    /// A collection with `value` of each entry of this one.
-    pub(super) fn transformed(
-        &self,
-        kind: Kind,
-        mut value: impl FnMut(&Entry<'a>) -> Self,
-    ) -> Self {
-        let entries =
-            self.entries().into_iter().map(|entry| Entry { value: value(&entry), ..entry });
-        Builder { entries: entries.collect(), gap: self.key_doubt() }.finish(kind)
-    }
-
-    /// Applies `operation` to each alternative, if this is a choice between several.
-    pub(super) fn across_options(&self, operation: impl FnMut(&Self) -> Self) -> Option<Self> {
-        match self.plain() {
-            Self::Unknown(unknown) if !unknown.options.is_empty() => Some(Self::one_of(
-                unknown.doubt.clone(),
-                unknown.options.iter().map(operation).collect(),
-            )),
-            _ => None,
-        }
     }
 }

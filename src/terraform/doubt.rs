@@ -10,7 +10,9 @@ pub struct Doubt {
     pub hint: Option<Hint>,
     /// Terraform itself may not know it while it plans.
     pub apply_time: bool,
+    /// Terraform hides it, because it is sensitive or ephemeral.
     pub sensitive: bool,
+    pub ephemeral: bool,
 }
 
 /// How the user can supply a value. It only helps with import IDs.
@@ -37,11 +39,26 @@ impl fmt::Display for Hint {
 
 impl Doubt {
     pub fn new(cause: impl Into<Rc<str>>) -> Self {
-        Self { cause: cause.into(), hint: None, apply_time: false, sensitive: false }
+        Self {
+            cause: cause.into(),
+            hint: None,
+            apply_time: false,
+            sensitive: false,
+            ephemeral: false,
+        }
     }
 
     pub fn at_apply(cause: impl Into<Rc<str>>) -> Self {
         Self { apply_time: true, ..Self::new(cause) }
+    }
+
+    pub(super) fn of_type() -> Self {
+        Self::new("a value that depends on a type which tfsettle cannot tell")
+            .with_hint(Hint::State)
+    }
+
+    pub(super) fn of_version() -> Self {
+        Self::new("a value that depends on the version of Terraform").with_hint(Hint::State)
     }
 
     pub fn with_hint(self, hint: Hint) -> Self {
@@ -56,7 +73,12 @@ impl Doubt {
     pub fn combine(doubts: impl IntoIterator<Item = Self>) -> Option<Self> {
         doubts.into_iter().reduce(|first, next| {
             let sensitive = first.sensitive || next.sensitive;
-            Self { sensitive, ..if next.apply_time && !first.apply_time { next } else { first } }
+            let ephemeral = first.ephemeral || next.ephemeral;
+            Self {
+                sensitive,
+                ephemeral,
+                ..if next.apply_time && !first.apply_time { next } else { first }
+            }
         })
     }
 }

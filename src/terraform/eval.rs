@@ -1,13 +1,17 @@
 //! Evaluates expressions as far as the configuration allows.
 
 use super::collection::{Builder, Entry, Kind};
+use super::types::Type;
 use super::value::Value;
 use super::{Doubt, Hint};
 use super::{Nested, Scope, functions};
 use crate::syntax::Expr;
-use crate::syntax::ast::{self, ExprKind, Step, StepKind};
-use std::collections::BTreeMap;
+use crate::syntax::ast::{self, BinaryOperator, ExprKind, Step, StepKind};
+use std::cell::RefCell;
 use std::rc::Rc;
+
+/// What it costs, in evaluation steps, to compute at Terraform's precision.
+const FRACTION_STEPS: usize = 100;
 
 struct Binding<'a> {
     name: &'a str,
@@ -20,11 +24,13 @@ struct Binding<'a> {
 pub struct Env<'a> {
     pub scope: &'a Scope<'a>,
     bindings: Option<Rc<Binding<'a>>>,
+    /// Inside an argument of `try` or `can`: why what has been evaluated so far might fail.
+    risk: Option<Rc<RefCell<Vec<Doubt>>>>,
 }
 
 impl<'a> Env<'a> {
     pub(super) fn new(scope: &'a Scope<'a>) -> Self {
-        Self { scope, bindings: None }
+        Self { scope, bindings: None, risk: None }
     }
 
     /// Whether no `count`, `each` or iterator is bound.
@@ -34,7 +40,11 @@ impl<'a> Env<'a> {
 
     pub(super) fn bind(&self, name: &'a str, value: Value<'a>) -> Self {
         let outer = self.bindings.clone();
-        Self { scope: self.scope, bindings: Some(Rc::new(Binding { name, value, outer })) }
+        Self {
+            bindings: Some(Rc::new(Binding { name, value, outer })),
+            risk: self.risk.clone(),
+            ..*self
+        }
     }
 
     /// Binds `name` as `each` or a dynamic block's iterator is bound.
@@ -59,7 +69,13 @@ impl<'a> Env<'a> {
     pub fn eval(&self, expr: Expr<'a>) -> Value<'a> {
         self.scope.session.metered(|| {
             let value = self.eval_kind(expr);
-            self.scope.assumed(expr, &value).unwrap_or(value)
+            let value = self.scope.assumed(expr, &value).unwrap_or(value);
+            let only_refers = matches!(
+                expr.node.kind,
+                ExprKind::Variable(_) | ExprKind::Traversal(..) | ExprKind::Wrapped(_)
+            );
+            self.note_risk(|| value.key_doubt().filter(|_| !only_refers && !value.is_failed()));
+            value
         })
     }
 
@@ -68,7 +84,7 @@ impl<'a> Env<'a> {
         match &expr.node.kind {
             ExprKind::Null => Value::Null,
             ExprKind::Bool(value) => Value::Bool(*value),
-            ExprKind::Number(number) => Value::Number(*number),
+            ExprKind::Number(number) => Value::written_number(*number, expr.text()),
             ExprKind::String(text) => Value::string(text),
             ExprKind::Opaque => Value::unknown(Doubt::new("a heredoc with trimmed whitespace")),
             ExprKind::Template(parts) => {
@@ -87,40 +103,72 @@ impl<'a> Env<'a> {
             },
             ExprKind::Call(call) => self.call(expr, call),
             ExprKind::Unary(operator, operand) => eval(operand).unary(*operator),
-            ExprKind::Binary(operator, operands) => {
-                let [left, right] = operands.each_ref().map(|operand| self.charged(eval(operand)));
-                left.binary(*operator, &right)
-            }
+            ExprKind::Binary(operator, operands) => self.binary(expr, *operator, operands),
             ExprKind::Conditional(parts) => self.conditional(expr, parts),
             ExprKind::For(each) => self.for_expression(expr, each),
         }
     }
 
     /// Work on a value takes time in proportion to its size.
-    fn charged(&self, value: Value<'a>) -> Value<'a> {
+    pub(super) fn charged(&self, value: Value<'a>) -> Value<'a> {
         self.scope.session.charge(value.summary().steps());
         value
     }
 
-    fn conditional(&self, expr: Expr<'a>, [condition, yes, no]: &'a [ast::Expr; 3]) -> Value<'a> {
-        let eval = |inner: &'a ast::Expr| self.eval(expr.child(inner));
-        let condition = eval(condition);
-        let (taken, other) = match (condition.as_bool(), condition.doubt()) {
-            (Some(true), _) => (eval(yes), no),
-            (Some(false), _) => (eval(no), yes),
-            (None, Some(doubt)) if !condition.is_failed() => {
-                return Value::one_of(doubt, vec![eval(yes), eval(no)]);
-            }
-            (None, _) => return Value::Failed,
-        };
-        // Both results take one type, and a string wins over a number or bool.
-        let is_convertible = matches!(taken, Value::Number(_) | Value::Bool(_));
-        match taken.as_text() {
-            Some(text) if is_convertible && matches!(eval(other).plain(), Value::String(_)) => {
-                Value::String(text)
-            }
-            _ => taken,
+    pub(super) fn is_tried(&self) -> bool {
+        self.risk.is_some()
+    }
+
+    pub(super) fn without_risk(&self) -> Self {
+        Self { risk: None, ..self.clone() }
+    }
+
+    pub(super) fn note_risk(&self, doubt: impl FnOnce() -> Option<Doubt>) {
+        if let Some(risk) = &self.risk {
+            let doubt = doubt();
+            risk.borrow_mut().extend(doubt);
         }
+    }
+
+    pub(super) fn with_risks(
+        &self,
+        evaluate: impl FnOnce(&Self) -> Value<'a>,
+    ) -> (Value<'a>, Vec<Doubt>) {
+        let risks = Rc::new(RefCell::default());
+        (evaluate(&Self { risk: Some(risks.clone()), ..self.clone() }), risks.take())
+    }
+
+    /// An argument of `try` or `can`. It is in doubt as a whole if any step of it might fail.
+    fn tried(&self, expr: Expr<'a>) -> Value<'a> {
+        let (value, risks) = self.with_risks(|env| env.eval(expr));
+        match (Doubt::combine(risks), value.plain()) {
+            (None, _) | (_, Value::Failed | Value::Unknown(_)) => value,
+            (Some(doubt), _) => Value::one_of(doubt, vec![value]),
+        }
+    }
+
+    fn binary(
+        &self,
+        expr: Expr<'a>,
+        operator: BinaryOperator,
+        operands: &'a [ast::Expr; 2],
+    ) -> Value<'a> {
+        let sides = operands.each_ref().map(|it| self.charged(self.eval(expr.child(it))));
+        if matches!(operator, BinaryOperator::And | BinaryOperator::Or) {
+            // Before 1.12, Terraform fails if either side does.
+            let is_odd = |side: &Value<'a>| {
+                side.is_null() || (side.as_bool().is_none() && side.type_of() != Type::Bool)
+            };
+            self.note_risk(|| sides.iter().any(is_odd).then(Doubt::of_version));
+        }
+        let has_literal =
+            operands.iter().any(|it| matches!(it.unwrapped().kind, ExprKind::Number(_)));
+        let result = sides[0].binary(operator, &sides[1], has_literal);
+        let is_fraction = |it: &Value<'a>| it.bounds().is_some_and(|it| it.low.fract() != 0.0);
+        if sides.iter().chain([&result]).any(is_fraction) {
+            self.scope.session.charge(FRACTION_STEPS);
+        }
+        result
     }
 
     fn reference(&self, expr: Expr<'a>, root: &str, steps: &'a [Step]) -> Value<'a> {
@@ -137,6 +185,11 @@ impl<'a> Env<'a> {
             ("data", Some(type_name), Some(name)) => {
                 (self.scope.declared("data", type_name, name), 2)
             }
+            ("ephemeral", Some(type_name), Some(name)) => {
+                let doubt =
+                    Doubt::at_apply(format!("ephemeral.{type_name}.{name}, which is ephemeral"));
+                (Value::unknown(doubt.ephemeral()), 2)
+            }
             ("terraform" | "path" | "count" | "each" | "dependency" | "include", ..)
             | (_, None, _) => {
                 return Value::unknown(Doubt::new(expr.text()).with_hint(Hint::State));
@@ -150,13 +203,17 @@ impl<'a> Env<'a> {
         while let Some((step, rest)) = steps.split_first() {
             steps = rest;
             if value.as_exact().is_none() {
+                self.note_risk(|| value.key_doubt());
                 value = self.charged(value);
             }
             value = match &step.kind {
                 StepKind::Attribute(name) => value.attribute(name),
                 StepKind::Index(key) => match self.eval(expr.child(key)) {
                     key if key.is_known() => value.index(&key),
-                    key => self.charged(value).index(&key),
+                    key => {
+                        self.note_risk(|| key.doubt());
+                        self.charged(value).index(&key)
+                    }
                 },
                 StepKind::LegacyIndex(index) => value.index(&Value::Number(*index as f64)),
                 StepKind::FullSplat => return self.splat(expr, &value, rest),
@@ -176,7 +233,11 @@ impl<'a> Env<'a> {
     fn splat(&self, expr: Expr<'a>, value: &Value<'a>, steps: &'a [Step]) -> Value<'a> {
         let list = match value.plain() {
             Value::Failed => return Value::Failed,
-            Value::Null => Value::list([]),
+            Value::Null if value.type_of().is_sequence() => return Value::Failed,
+            Value::Null => {
+                self.note_risk(|| (value.type_of() == Type::Unknown).then(Doubt::of_type));
+                Value::list([])
+            }
             Value::Collection(collection) if collection.kind != Kind::Map => value.clone(),
             Value::Unknown(_) => value.clone(),
             _ => Value::list([value.clone()]),
@@ -184,12 +245,29 @@ impl<'a> Env<'a> {
         let each = |entry: &Entry<'a>| {
             self.scope.session.metered(|| self.traverse(expr, entry.value.clone(), steps))
         };
-        list.transformed(Kind::List, each)
+        // The steps have to suit the type of the items, even if there are none.
+        let is_unchecked = || !steps.is_empty() && list.is_empty() && list.element().is_some();
+        self.note_risk(|| is_unchecked().then(Doubt::of_type));
+        let result = list.transformed(Kind::List, each);
+        // A list or a set gives a list, whose type the first item shows.
+        let first = result.as_exact().and_then(|it| it.values().next());
+        let item_type = |element: Type| {
+            first.filter(|_| element.is_exact()).map_or(Type::Unknown, |it| it.type_of())
+        };
+        result.with_element(list.element().map(item_type))
     }
 
     fn call(&self, expr: Expr<'a>, call: &'a ast::Call) -> Value<'a> {
-        let mut arguments: Vec<Value<'a>> =
-            call.arguments.iter().map(|argument| self.eval(expr.child(argument))).collect();
+        let mut arguments = Vec::with_capacity(call.arguments.len());
+        for argument in call.arguments.iter().map(|argument| expr.child(argument)) {
+            let is_tried = matches!(&*call.name, "try" | "can");
+            let value = if is_tried { self.tried(argument) } else { self.eval(argument) };
+            let is_last_needed = call.name == "try" && !call.expands_last && value.is_known();
+            arguments.push(value);
+            if is_last_needed {
+                break;
+            }
+        }
         if let Some(result) =
             super::terragrunt::function(self.scope, expr.file, &call.name, &arguments)
         {
@@ -202,74 +280,15 @@ impl<'a> Env<'a> {
         }
         if let Some(last) = arguments.pop_if(|_| call.expands_last) {
             match last.as_exact() {
+                _ if last.is_map() || (last.is_known() && !last.is_iterable()) => {
+                    return Value::Failed;
+                }
                 Some(list) => arguments.extend(list.values()),
                 None => return functions::call_with_vague_arguments(&call.name, arguments, last),
             }
         }
-        functions::call(&call.name, &arguments)
+        let result = functions::call(&call.name, &arguments);
+        self.note_risk(|| functions::risk(&call.name, &arguments, &result));
+        result
     }
-
-    fn for_expression(&self, expr: Expr<'a>, each: &'a ast::For) -> Value<'a> {
-        let collection = self.eval(expr.child(&each.collection));
-        if !collection.is_iterable() {
-            return if collection.is_known() {
-                Value::Failed
-            } else {
-                Value::derived(&[collection], String::new())
-            };
-        }
-        let mut result = Builder { entries: Vec::new(), gap: collection.key_doubt() };
-        for entry in collection.entries() {
-            let mut env = self.bind(&each.value_name, entry.value);
-            if let Some(name) = &each.key_name {
-                env = env.bind(name, entry.key);
-            }
-            let condition = each
-                .condition
-                .as_ref()
-                .map_or(Value::Bool(true), |condition| env.eval(expr.child(condition)));
-            match condition.as_bool() {
-                Some(false) => continue,
-                None if entry.certain && condition.is_failed() => return Value::Failed,
-                _ => result.add_doubt(condition.doubt()),
-            }
-            result.entries.push(Entry {
-                key: env.eval_or_null(each.key.as_ref().map(|key| expr.child(key))),
-                value: env.eval(expr.child(&each.value)),
-                certain: entry.certain && condition.is_known(),
-            });
-        }
-        match each.key {
-            None => result.finish(Kind::List),
-            Some(_) if each.groups => group(result),
-            Some(_) => {
-                // Unlike an object literal, a `for` may not repeat a key.
-                let count = result.entries.len();
-                let map = result.finish(Kind::Map);
-                if map.as_exact().is_some_and(|exact| exact.entries.len() < count) {
-                    Value::Failed
-                } else {
-                    map
-                }
-            }
-        }
-    }
-}
-
-fn group<'a>(flat: Builder<'a>) -> Value<'a> {
-    let vague_keys = flat.entries.iter().filter_map(|entry| entry.key.doubt());
-    let gap = Doubt::combine(flat.gap.into_iter().chain(vague_keys));
-    let mut groups: BTreeMap<Option<Rc<str>>, Vec<Entry<'a>>> = BTreeMap::new();
-    for entry in flat.entries {
-        groups.entry(entry.key.as_text()).or_default().push(entry);
-    }
-    let entries = groups.into_iter().map(|(text, entries)| Entry {
-        key: text.map_or_else(
-            || Value::derived(&[entries[0].key.clone()], String::new()),
-            Value::String,
-        ),
-        certain: entries.iter().any(|entry| entry.certain),
-        value: Builder { entries, gap: gap.clone() }.finish(Kind::List),
-    });
-    Builder { entries: entries.collect(), gap }.finish(Kind::Map)
 }

@@ -3,12 +3,19 @@
 mod access;
 mod calls;
 mod collection;
+mod conditional;
+mod constraint;
 mod convert;
 mod declaration;
+mod entries;
 mod eval;
+mod for_expression;
 mod functions;
+mod hidden;
 mod instances;
 mod module;
+mod number;
+mod operators;
 pub mod providers;
 mod referrers;
 mod root;
@@ -23,6 +30,7 @@ pub mod terragrunt;
 mod tests;
 #[allow(dead_code, unused_imports)]
 pub mod trace;
+mod types;
 mod value;
 
 mod address;

@@ -1,6 +1,6 @@
 //! One instance of a module: where its variables come from, and what its names evaluate to.
 
-use super::convert::convert;
+use super::constraint::constrain;
 use super::instances::Instances;
 use super::referrers::Referrers;
 use super::value::Value;
@@ -172,8 +172,9 @@ impl<'a> Scope<'a> {
 
     pub(super) fn output(&'a self, name: &str) -> Value<'a> {
         self.cached("output", name, || match self.module.declaration("output", "", name) {
-            Some(output) if output.has_flag("sensitive") => sensitive("output", name),
-            Some(output) => self.env().eval_or_null(output.value("value")),
+            Some(output) => {
+                hidden_if_marked(output, self.env().eval_or_null(output.value("value")))
+            }
             None => {
                 Value::unknown(Doubt::at_apply(format!("the output {name}, which is not defined")))
             }
@@ -183,9 +184,6 @@ impl<'a> Scope<'a> {
     pub(super) fn variable(&'a self, name: &str) -> Value<'a> {
         self.cached("var", name, || {
             let declaration = self.module.declaration("variable", "", name);
-            if declaration.is_some_and(|it| it.has_flag("sensitive") || it.has_flag("ephemeral")) {
-                return sensitive("var", name);
-            }
             let setting = |name: &str| declaration.and_then(|it| it.value(name));
             let default = || setting("default").map(|default| self.env().eval(default));
             let value = match &self.parent {
@@ -206,8 +204,8 @@ impl<'a> Scope<'a> {
             } else {
                 value
             };
-            match (value, setting("type")) {
-                (Some(value), Some(declared)) => convert(&self.env(), &value, declared),
+            let value = match (value, setting("type")) {
+                (Some(value), Some(declared)) => constrain(&self.env(), &value, declared),
                 (Some(value), None) => value,
                 (None, _) if self.call().is_some() => {
                     Value::unknown(Doubt::new(format!("var.{name}, which the caller does not set")))
@@ -215,6 +213,10 @@ impl<'a> Scope<'a> {
                 (None, _) => {
                     Value::unknown(Doubt::new(format!("var.{name}")).with_hint(Hint::VarOrVarFile))
                 }
+            };
+            match declaration {
+                Some(declaration) => hidden_if_marked(declaration, value),
+                None => value,
             }
         })
     }
@@ -238,8 +240,14 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn sensitive<'a>(namespace: &str, name: &str) -> Value<'a> {
-    let doubt =
-        Doubt::new(format!("{namespace}.{name}, which is sensitive")).with_hint(Hint::State);
-    Value::unknown(Doubt { sensitive: true, ..doubt })
+/// The value of a variable or an output, as its readers see it.
+fn hidden_if_marked<'a>(declaration: &Declaration<'a>, value: Value<'a>) -> Value<'a> {
+    let Some(mark) = ["ephemeral", "sensitive"].into_iter().find(|it| declaration.has_flag(it))
+    else {
+        return value;
+    };
+    let namespace = if declaration.kind() == "variable" { "var" } else { "output" };
+    let cause = format!("{namespace}.{}, which is {mark}", declaration.name());
+    let doubt = Doubt::new(cause).with_hint(Hint::State);
+    value.hidden(if mark == "ephemeral" { doubt.ephemeral() } else { doubt.sensitive() })
 }

@@ -10,7 +10,13 @@ use std::path::Path;
 const MODULE: &str = r#"
 variable "text" {}
 variable "secret" { sensitive = true }
+variable "token" { ephemeral = true }
+ephemeral "random_password" "db" {}
 resource "cloud_vpc" "main" { cidr_block = "10.0.0.0/16" }
+resource "cloud_lb" "web" {
+  subnets      = ["b", "a"]
+  idle_timeout = "60"
+}
 data "cloud_region" "now" {}
 data "cloud_vpc" "late" { id = cloud_vpc.main.id }
 "#;
@@ -64,7 +70,17 @@ fn never_guesses() {
         "lookup(merge({ name = \"a\" }, var.text), \"name\", \"fallback\")",
         "length(merge({ a = 1 }, var.text))",
         "var.text == null",
-        "tolist([]) == []",
+        "length(try([var.text.name], []))",
+        "try([var.text.name, \"a\"][1], \"fallback\")",
+        "try(null != null && null.x, true)",
+        "try(list(\"a\")[0], \"fallback\")",
+        "(true ? 1 : var.text) == 1",
+        "(true ? [\"b\", \"a\"] : var.text)[0]",
+        "tolist(cloud_lb.web.subnets)[0]",
+        "cloud_lb.web.idle_timeout == 60",
+        "\"x${0 * -1}\"",
+        "\"x${9007199254740993}\"",
+        "length(\"नमस्ते\")",
         "\"x${1 / 3}\"",
         "format(\"%x\", 255)",
     ] {
@@ -94,11 +110,53 @@ fn tells_which_keys_a_plan_cannot_know() {
         ("{ (cloud_vpc.main.cidr_block) = 1 }", false),
         ("{ (cloud_vpc.main.id) = 1 }", true),
         ("data.cloud_vpc.late.tags", true),
+        ("nonsensitive(sensitive(data.cloud_vpc.late.tags))", true),
         ("cloud_vpc.main.id == \"\" ? {} : { a = 1 }", true),
         ("try({ Vpc = cloud_vpc.main.id }, {})", true),
         ("lookup({ tags = { a = 1 }, key = cloud_vpc.main.id }, \"tags\", {})", true),
     ] {
         let actual = with_value(expression, |it| it.key_doubt().is_some_and(|it| it.apply_time));
         assert_eq!(actual, is_late, "{expression}");
+    }
+}
+
+#[test]
+fn knows_common_expressions_beside_unknown_values() {
+    for (expression, expected) in [
+        ("true ? \"a\" : var.text", json!("a")),
+        ("true ? 1 : var.text", json!(1)),
+        ("true ? { a = \"b\" } : var.text", json!({ "a": "b" })),
+        ("true ? [\"b\", \"a\"] : split(\",\", var.text)", json!(["b", "a"])),
+        ("keys(true ? { a = 1, b = cloud_vpc.main.id } : {})", json!(["a", "b"])),
+        ("coalesce(\"a\", var.text)", json!("a")),
+        ("length(cloud_lb.web.subnets)", json!(2)),
+        ("null == null || !null.off", json!(true)),
+        ("length([var.secret])", json!(1)),
+    ] {
+        assert_eq!(with_value(expression, to_json), expected, "{expression}");
+    }
+}
+
+#[test]
+fn hides_what_terraform_hides() {
+    for (expression, is_hidden) in [
+        ("sensitive(\"a\")", true),
+        ("\"a-${var.secret}\"", true),
+        ("true ? \"a\" : var.secret", true),
+        ("coalesce(\"a\", var.secret)", true),
+        ("contains([\"a\", var.secret], \"a\")", true),
+        ("true || var.secret", true),
+        ("merge(var.secret, { a = 1 }).a", true),
+        ("nonsensitive({ a = var.secret }).a", true),
+        ("ephemeral.random_password.db.result", true),
+        ("nonsensitive(ephemeral.random_password.db.result)", true),
+        ("nonsensitive(var.token)", true),
+        ("ephemeralasnull({ a = var.secret }).a", true),
+        ("ephemeralasnull({ a = 1, b = var.token }).a", false),
+        ("nonsensitive(keys(var.secret))", false),
+        ("lookup({ a = 1, b = var.secret }, \"a\")", false),
+    ] {
+        let actual = with_value(expression, |it| it.doubt().is_some_and(|it| it.sensitive));
+        assert_eq!(actual, is_hidden, "{expression}");
     }
 }

@@ -1,8 +1,11 @@
 //! Values that may be known, partly known or unknown. Unknown is normal.
 
 use super::collection::{Collection, Entry, Kind};
+use super::number::{self, Bounds};
+use super::types::Type;
 use super::{Doubt, Instance, Scope};
 use std::rc::Rc;
+use unicode_normalization::UnicodeNormalization;
 
 /// A value with more parts (or bytes) than this is treated as unknown.
 pub const MAX_WEIGHT: usize = 200_000;
@@ -23,6 +26,7 @@ impl Origin<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct Unknown<'a> {
     pub doubt: Doubt,
     /// How the value starts, if it is a string.
@@ -31,6 +35,11 @@ pub struct Unknown<'a> {
     pub options: Vec<Value<'a>>,
     /// What it was computed from.
     pub origins: Vec<Origin<'a>>,
+    pub(super) value_type: Type,
+    /// What it lies between, if it is a number.
+    pub(super) bounds: Option<Bounds>,
+    /// The same value, before more was learnt of it.
+    original: Option<Rc<Self>>,
     summary: Summary,
 }
 
@@ -75,6 +84,8 @@ pub enum Value<'a> {
     Module(&'a Scope<'a>),
     /// A resource's attribute. The methods below look through it.
     Traced(Rc<(Origin<'a>, Value<'a>)>),
+    /// A null that has a type, or a primitive whose type is not known. They look through this too.
+    Typed(Rc<(Type, Value<'a>)>),
     Unknown(Rc<Unknown<'a>>),
     /// Terraform would certainly report an error, which `try` catches.
     Failed,
@@ -82,7 +93,11 @@ pub enum Value<'a> {
 
 impl<'a> Value<'a> {
     pub fn string(text: &str) -> Self {
-        if text.len() > MAX_WEIGHT { Self::too_large() } else { Self::String(text.into()) }
+        match text {
+            _ if text.len() > MAX_WEIGHT => Self::too_large(),
+            _ if text.is_ascii() => Self::String(text.into()),
+            _ => Self::String(text.nfc().collect::<String>().into()),
+        }
     }
 
     pub fn unknown(doubt: Doubt) -> Self {
@@ -99,7 +114,49 @@ impl<'a> Value<'a> {
         if summary.is_over_limit() || prefix.len() > MAX_WEIGHT {
             return Self::too_large();
         }
-        Self::Unknown(Rc::new(Unknown { doubt, prefix, options, origins, summary }))
+        let mut types = options.iter().map(Self::type_of);
+        let shared = types.next().filter(|first| types.all(|other| other == *first));
+        let value_type = shared.unwrap_or(Type::Unknown);
+        let (bounds, original) = (None, None);
+        Self::Unknown(Rc::new(Unknown {
+            doubt,
+            prefix,
+            options,
+            origins,
+            value_type,
+            bounds,
+            original,
+            summary,
+        }))
+    }
+
+    /// The same value, with more known of it if it is unknown.
+    pub(super) fn refined(mut self, learn: impl FnOnce(&mut Unknown<'a>)) -> Self {
+        if let Self::Unknown(unknown) = &mut self {
+            let is_new = Rc::strong_count(unknown) == 1;
+            let original = unknown.original.clone().or_else(|| (!is_new).then(|| unknown.clone()));
+            let unknown = Rc::make_mut(unknown);
+            unknown.original = original;
+            learn(unknown);
+        }
+        self
+    }
+
+    pub(super) fn retyped(self, value_type: Type) -> Self {
+        match &self {
+            Self::Unknown(unknown) if unknown.value_type != value_type => {
+                self.refined(|it| (it.value_type, it.bounds) = (value_type, None))
+            }
+            _ => self,
+        }
+    }
+
+    /// `value` in place of this one, as read from the same attribute.
+    pub(super) fn retraced(&self, value: Self) -> Self {
+        match self.origin().filter(|_| !value.is_failed()) {
+            Some(origin) => Self::Traced(Rc::new((origin.clone(), value))),
+            None => value,
+        }
     }
 
     /// An unknown result of computing with `inputs`.
@@ -123,15 +180,15 @@ impl<'a> Value<'a> {
         for origin in origins.iter_mut().filter(|origin| origin.attribute.is_none()) {
             origin.attribute = name.map(Rc::from);
         }
-        self.doubt()
-            .map_or(Self::Failed, |doubt| Self::partial(doubt, String::new(), Vec::new(), origins))
+        let part = |doubt| Self::partial(doubt, String::new(), Vec::new(), origins);
+        self.doubt().map_or(Self::Failed, part).retyped(self.type_of().part(name))
     }
 
     /// One of `options`, with `doubt` as to which.
     pub fn one_of(doubt: Doubt, mut options: Vec<Self>) -> Self {
         options.retain(|option| !option.is_failed());
         let mut prefixes = options.iter().map(Self::prefix);
-        let first = prefixes.next().unwrap_or_default();
+        let first = prefixes.next().filter(|_| !doubt.sensitive).unwrap_or_default();
         let prefix = prefixes.fold(first, |shared, next| {
             let same = shared.chars().zip(next.chars()).take_while(|(a, b)| a == b);
             same.map(|(character, _)| character).collect()
@@ -142,6 +199,7 @@ impl<'a> Value<'a> {
     pub fn plain(&self) -> &Self {
         match self {
             Self::Traced(traced) => traced.1.plain(),
+            Self::Typed(typed) => &typed.1,
             _ => self,
         }
     }
@@ -211,10 +269,7 @@ impl<'a> Value<'a> {
         match self.plain() {
             Self::String(text) => Some(text.clone()),
             Self::Bool(value) => Some(value.to_string().into()),
-            // Terraform's numbers are more precise, so a long one might print differently there.
-            Self::Number(number) => {
-                Some((number + 0.0).to_string()).filter(|text| text.len() <= 15).map(Rc::from)
-            }
+            Self::Number(number) => Some(number.to_string().into()),
             _ => None,
         }
     }
@@ -222,7 +277,7 @@ impl<'a> Value<'a> {
     pub fn as_number(&self) -> Option<f64> {
         match self.plain() {
             Self::Number(number) => Some(*number),
-            Self::String(text) => text.parse().ok().filter(|number: &f64| number.is_finite()),
+            Self::String(text) => number::parse(text).as_number(),
             _ => None,
         }
     }
@@ -235,6 +290,7 @@ impl<'a> Value<'a> {
     pub fn as_bool(&self) -> Option<bool> {
         match self.plain() {
             Self::Bool(value) => Some(*value),
+            Self::String(text) if matches!(&**text, "1" | "0") => Some(&**text == "1"),
             Self::String(text) => text.parse().ok(),
             _ => None,
         }
@@ -270,7 +326,9 @@ impl<'a> Value<'a> {
     pub fn same_as(&self, other: &Self) -> bool {
         match (self.plain(), other.plain()) {
             (Self::Null, Self::Null) => true,
-            (Self::Unknown(a), Self::Unknown(b)) => Rc::ptr_eq(a, b),
+            (Self::Unknown(a), Self::Unknown(b)) => {
+                Rc::ptr_eq(a.original.as_ref().unwrap_or(a), b.original.as_ref().unwrap_or(b))
+            }
             (Self::Collection(a), Self::Collection(b)) => {
                 let same = |(a, b): (&Entry<'a>, &Entry<'a>)| {
                     a.key.same_as(&b.key) && a.value.same_as(&b.value)

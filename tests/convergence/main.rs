@@ -7,6 +7,7 @@ mod harness;
 mod cases;
 mod expressions;
 mod further_causes;
+mod generated_expressions;
 mod groups;
 mod instance_refresh;
 mod monorepo;

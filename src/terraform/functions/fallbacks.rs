@@ -1,7 +1,8 @@
 //! Functions that pick the first value that works.
 
 use crate::terraform::Doubt;
-use crate::terraform::collection::Builder;
+use crate::terraform::collection::{Builder, Kind};
+use crate::terraform::types::Type;
 use crate::terraform::value::Value;
 
 pub fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
@@ -15,41 +16,55 @@ pub fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
             held_back(result.clone(), &result)
         }
         ("can", [value]) if value.is_failed() || value.is_known() => Value::Bool(value.is_known()),
-        ("coalesce", _) => {
-            let is_usable = |value: &Value<'a>| match value.plain() {
-                Value::Null => Some(false),
-                Value::String(text) => Some(!text.is_empty()),
-                _ => is_settled(value).or((!value.prefix().is_empty()).then_some(true)),
-            };
-            let result = first(arguments, is_usable);
-            let has_string =
-                arguments.iter().any(|argument| matches!(argument.plain(), Value::String(_)));
-            match result.as_text() {
-                Some(text) if has_string && result.origin().is_none() => Value::String(text),
-                _ => result,
-            }
-        }
+        ("coalesce", _) => coalesce(arguments),
         ("coalescelist", _) => {
-            first(arguments, |list| list.as_exact().map(|exact| !exact.entries.is_empty()))
+            let is_list = |list: &Value<'a>| match list.plain() {
+                Value::Collection(it) => it.kind == Kind::List,
+                Value::Null => matches!(list.type_of(), Type::List(_) | Type::Tuple(_)),
+                other => matches!(other, Value::Unknown(_)),
+            };
+            if !arguments.iter().all(is_list) {
+                let is_clear =
+                    arguments.iter().all(|it| it.is_known() && it.type_of() != Type::Unknown);
+                return is_clear.then_some(Value::Failed);
+            }
+            first(arguments, |list| {
+                (list.is_null() || list.as_exact().is_some()).then(|| !list.is_empty())
+            })
         }
         ("lookup", [map, key]) => held_back(map.index(key), map),
-        ("lookup", [map, _, _]) if map.is_null() => Value::Failed,
-        ("lookup", [map, key, default]) => {
-            let is_present = |value: &Value<'a>| match value.is_failed() {
-                true => Some(false),
-                false => (map.key_doubt().is_none() && key.is_known() || value.is_known())
-                    .then_some(true),
-            };
-            let found = map.index(key);
-            let result = match (is_present(&found), found.key_doubt()) {
-                (Some(false), _) => default.clone(),
-                (None, Some(doubt)) => Value::one_of(doubt, vec![found, default.clone()]),
-                _ => found,
-            };
-            held_back(result, map)
-        }
+        ("lookup", [map, key, default]) => held_back(lookup(map, key, default), map),
         _ => return None,
     })
+}
+
+fn coalesce<'a>(arguments: &[Value<'a>]) -> Value<'a> {
+    let types: Vec<Type> = arguments.iter().map(Value::type_of).collect();
+    let Some(shared) = Type::unify(&types) else { return Value::Failed };
+    let is_usable = |value: &Value<'a>| match value.plain() {
+        Value::Null => Some(false),
+        Value::String(text) => Some(!text.is_empty()),
+        _ => is_settled(value).or((!value.prefix().is_empty()).then_some(true)),
+    };
+    first(arguments, is_usable).converted(&shared)
+}
+
+fn lookup<'a>(map: &Value<'a>, key: &Value<'a>, default: &Value<'a>) -> Value<'a> {
+    // The default takes the type of a map's elements, and must fit even if it is not used.
+    let default = match map.element() {
+        Some(element) if element.is_exact() => default.converted(&element),
+        Some(_) if default.as_text().is_some() => default.converted(&Type::Unknown),
+        _ => default.clone(),
+    };
+    let found = map.index(key);
+    let is_present = map.key_doubt().is_none() && key.is_known() || found.is_known();
+    match found.key_doubt() {
+        _ if found.is_failed() || default.is_failed() => {
+            default.hidden_by(key.doubt().into_iter().chain(map.key_doubt()))
+        }
+        Some(doubt) if !is_present => Value::one_of(doubt, vec![found, default]),
+        _ => found,
+    }
 }
 
 fn is_settled(value: &Value<'_>) -> Option<bool> {
@@ -86,7 +101,8 @@ fn held_back<'a>(result: Value<'a>, input: &Value<'a>) -> Value<'a> {
     match (input.doubt().filter(|doubt| doubt.apply_time && !is_object), result.plain()) {
         (Some(doubt), Value::Collection(collection)) => {
             let gap = Doubt::combine([doubt].into_iter().chain(collection.gap.clone()));
-            Builder { entries: result.entries(), gap }.finish(collection.kind)
+            Builder { entries: result.entries(), gap }
+                .finish_as(collection.kind, collection.element.clone())
         }
         (Some(doubt), Value::Unknown(_)) if result.origin().is_none() => {
             Value::one_of(doubt, vec![result])

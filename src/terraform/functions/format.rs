@@ -1,7 +1,9 @@
-//! `format`, for the verbs that names use: `%s`, `%d` and `%v`, with a width and `0` or `-`.
+//! `format` and `formatlist`, for the verbs that names use: `%s`, `%d` and `%v`, with a width and `0` or `-`.
 
 use super::concatenate;
-use crate::terraform::value::Value;
+use crate::terraform::collection::Kind;
+use crate::terraform::types::Type;
+use crate::terraform::value::{MAX_WEIGHT, Value};
 
 const MAX_WIDTH: usize = 256;
 
@@ -14,7 +16,7 @@ pub fn format<'a>(template: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> 
             directive.split_at(directive.find(|c: char| !c.is_ascii_digit() && c != '-')?);
         let verb = from_verb.chars().next()?;
         parts.push(Value::string(plain));
-        parts.push(if verb == '%' {
+        parts.push(if verb == '%' && options.is_empty() {
             Value::string("%")
         } else {
             formatted(verb, options, arguments.next()?)?
@@ -25,8 +27,34 @@ pub fn format<'a>(template: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> 
     arguments.next().is_none().then(|| concatenate(&parts))
 }
 
+pub fn format_list<'a>(template: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
+    if arguments.iter().any(|argument| argument.key_doubt().is_some()) {
+        return None;
+    }
+    let lists = arguments.iter().filter_map(Value::as_exact).filter(|it| it.kind != Kind::Map);
+    let mut lengths = lists.map(|list| list.entries.len());
+    let length = lengths.next().unwrap_or(1);
+    if lengths.any(|other| other != length) {
+        return Some(Value::Failed);
+    }
+    if length.saturating_mul(template.len()) > 16 * MAX_WEIGHT {
+        return Some(Value::too_large());
+    }
+    let row = |index: usize| {
+        let pick = |argument: &Value<'a>| match argument.as_exact() {
+            Some(list) if list.kind != Kind::Map => list.entries[index].value.clone(),
+            _ => argument.clone(),
+        };
+        format(template, &arguments.iter().map(pick).collect::<Vec<_>>())
+    };
+    let rows: Vec<_> = (0..length).map(row).collect::<Option<_>>()?;
+    Some(Value::list(rows).with_element(Some(Type::String)))
+}
+
 fn formatted<'a>(verb: char, options: &str, argument: &Value<'a>) -> Option<Value<'a>> {
-    if !matches!(verb, 's' | 'd' | 'v') || argument.is_null() {
+    if !matches!(verb, 's' | 'd' | 'v')
+        || matches!(argument.plain(), Value::Null | Value::Collection(_))
+    {
         return None;
     }
     if !argument.is_known() {

@@ -3,44 +3,118 @@
 //! A function answers only where it is sure. Anything else is unknown, never a guess.
 
 mod collections;
+mod combinations;
+mod encoding;
 mod fallbacks;
 mod format;
+mod numbers;
+mod patterns;
+mod signatures;
 mod strings;
 
 use super::collection::{Builder, Entry, Kind};
-use super::value::Value;
-use super::{Doubt, Hint};
+use super::types::Type;
+use super::{Doubt, Hint, Value};
 pub use strings::concatenate;
 
-pub fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Value<'a> {
-    if !matches!(name, "try" | "can") && arguments.iter().any(Value::is_failed) {
+pub fn call<'a>(name: &str, given: &[Value<'a>]) -> Value<'a> {
+    if !matches!(name, "try" | "can") && given.iter().any(Value::is_failed) {
         return Value::Failed;
     }
-    let result = match (name, arguments) {
-        ("timestamp" | "uuid" | "bcrypt", _) => {
-            Some(Value::unknown(Doubt::at_apply(format!("{name}()"))))
-        }
-        ("sensitive", _) => {
-            Some(Value::unknown(Doubt { sensitive: true, ..Doubt::new("a sensitive value") }))
-        }
-        ("nonsensitive", [value]) => Some(
-            value
-                .doubt()
-                .filter(|doubt| doubt.sensitive)
-                .map_or(value.clone(), |doubt| Value::unknown(Doubt { sensitive: false, ..doubt })),
-        ),
-        _ => fallbacks::call(name, arguments)
-            .or_else(|| collections::call(name, arguments))
-            .or_else(|| strings::call(name, arguments))
-            .or_else(|| numbers(name, arguments)),
+    let (arguments, result_type) = match signatures::of(name) {
+        Some(signature) => match signature.admit(given) {
+            Some(arguments) => (arguments, signature.result),
+            None => return Value::Failed,
+        },
+        None => (given.to_vec(), Type::Unknown),
     };
-    result.unwrap_or_else(|| {
-        let unsupported = Value::unknown(
-            Doubt::new(format!("{name}(), which tfsettle does not evaluate here"))
-                .with_hint(Hint::State),
-        );
-        Value::derived(&[arguments, &[unsupported]].concat(), String::new())
+    let families = [
+        general,
+        fallbacks::call,
+        combinations::call,
+        collections::call,
+        numbers::call,
+        encoding::call,
+        strings::call,
+    ];
+    let result = families.iter().find_map(|family| family(name, &arguments)).unwrap_or_else(|| {
+        let cause = format!("{name}(), which tfsettle does not evaluate here");
+        let unsupported = Value::unknown(Doubt::new(cause).with_hint(Hint::State));
+        Value::derived(&[given, &[unsupported]].concat(), String::new())
+    });
+    let result = if result_type == Type::Unknown { result } else { result.retyped(result_type) };
+    if hides_only_what_it_picks(name) {
+        result
+    } else {
+        result.hidden_by(given.iter().filter_map(Value::doubt))
+    }
+}
+
+fn general<'a>(name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
+    Some(match (name, arguments) {
+        ("timestamp" | "uuid" | "bcrypt", _) => {
+            Value::unknown(Doubt::at_apply(format!("{name}()")))
+        }
+        ("sensitive", [value]) => value.hidden(Doubt::new("a sensitive value").sensitive()),
+        ("nonsensitive", [value]) => value.revealed(),
+        ("ephemeralasnull", [value]) => value.without_ephemeral(),
+        ("tostring", [value]) => value.converted(&Type::String),
+        ("tonumber", [value]) => value.converted(&Type::Number),
+        ("tobool", [value]) => value.converted(&Type::Bool),
+        ("tolist", [value]) => value.converted(&Type::list(Type::Any)),
+        ("toset", [value]) => value.converted(&Type::set(Type::Any)),
+        ("tomap", [value]) => value.converted(&Type::map(Type::Any)),
+        _ => return None,
     })
+}
+
+/// Any other function hides its whole result if anything in an argument is hidden.
+fn hides_only_what_it_picks(name: &str) -> bool {
+    moves_elements_as_they_are(name)
+        || matches!(
+            name,
+            "lookup"
+                | "tolist"
+                | "tomap"
+                | "zipmap"
+                | "setproduct"
+                | "nonsensitive"
+                | "ephemeralasnull"
+        )
+}
+
+fn moves_elements_as_they_are(name: &str) -> bool {
+    matches!(
+        name,
+        "try"
+            | "can"
+            | "length"
+            | "keys"
+            | "values"
+            | "merge"
+            | "concat"
+            | "element"
+            | "flatten"
+            | "reverse"
+            | "slice"
+    )
+}
+
+/// Why a call that gave `result` might fail all the same.
+pub fn risk<'a>(name: &str, arguments: &[Value<'a>], result: &Value<'a>) -> Option<Doubt> {
+    let is_unclear = |value: &Value<'a>| !value.type_of().is_exact();
+    match (name, arguments) {
+        ("list" | "map", _) => Some(Doubt::of_version()),
+        ("slice" | "length", [collection, ..]) => collection.key_doubt(),
+        ("formatlist" | "zipmap", _) if !result.is_known() => result.doubt(),
+        ("one" | "coalescelist", _) => None,
+        ("lookup", [map, ..]) if map.element().is_none() => None,
+        ("merge", _) if arguments.iter().any(|it| it.is_null() && is_unclear(it)) => {
+            Some(Doubt::of_type())
+        }
+        _ if moves_elements_as_they_are(name) => None,
+        _ => arguments.iter().chain([result]).any(is_unclear).then(Doubt::of_type),
+    }
 }
 
 impl<'a> Value<'a> {
@@ -85,17 +159,4 @@ pub fn call_with_vague_arguments<'a>(
 pub fn reads_whole_arguments(name: &str, arguments: &[Value<'_>]) -> bool {
     let picks = matches!(name, "lookup" | "element" | "length" | "try" | "can");
     !picks || arguments.iter().any(|argument| argument.key_doubt().is_some())
-}
-
-fn numbers<'a>(name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
-    let numbers: Vec<f64> = arguments.iter().map(Value::as_number).collect::<Option<_>>()?;
-    Some(Value::Number(match (name, numbers.as_slice()) {
-        ("min", _) => numbers.into_iter().reduce(f64::min)?,
-        ("max", _) => numbers.into_iter().reduce(f64::max)?,
-        ("abs", [number]) => number.abs(),
-        ("ceil", [number]) => number.ceil(),
-        ("floor", [number]) => number.floor(),
-        ("tonumber", [number]) => *number,
-        _ => return None,
-    }))
 }

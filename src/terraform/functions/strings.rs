@@ -1,14 +1,15 @@
 //! Functions over strings. They keep the known start of a partly known string where they can.
 
-use super::format::format;
+use super::format::{format, format_list};
+use super::patterns;
+use crate::terraform::types::Type;
 use crate::terraform::value::{MAX_WEIGHT, Value};
-use regex::{Regex, RegexBuilder};
 use std::rc::Rc;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Joins the parts of a template.
 pub fn concatenate<'a>(parts: &[Value<'a>]) -> Value<'a> {
-    if parts.iter().any(Value::is_null) {
+    if parts.iter().any(|part| matches!(part.plain(), Value::Null | Value::Collection(_))) {
         return Value::Failed;
     }
     let mut text = String::new();
@@ -18,7 +19,7 @@ pub fn concatenate<'a>(parts: &[Value<'a>]) -> Value<'a> {
             return Value::too_large();
         }
         if part.as_text().is_none() {
-            return Value::derived(parts, text);
+            return Value::derived(parts, text).retyped(Type::String);
         }
     }
     Value::string(&text)
@@ -28,23 +29,18 @@ pub fn call<'a>(name: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
     match (name, arguments) {
         ("format", [template, rest @ ..]) => format(&template.as_text()?, rest),
         ("formatlist", [template, rest @ ..]) => format_list(&template.as_text()?, rest),
-        ("join", [separator, list]) => {
-            let parts: Vec<Value<'a>> = list
-                .as_exact()?
-                .values()
-                .flat_map(|value| [separator.clone(), value])
-                .skip(1)
-                .collect();
+        ("join", [separator, lists @ ..]) => {
+            let lists: Vec<_> = lists.iter().map(Value::as_exact).collect::<Option<_>>()?;
+            let items = lists.iter().flat_map(|list| list.values());
+            let parts: Vec<_> = items.flat_map(|item| [separator.clone(), item]).skip(1).collect();
             // `join("", aws_instance.x.*.id)` is the 0.11 way to write `one(...)`.
             Some(match parts.as_slice() {
-                [only] if only.origin().is_some() => only.clone(),
+                [only] if only.origin().is_some() && !only.is_null() => only.clone(),
                 _ => concatenate(&parts),
             })
         }
-        ("tostring" | "tobool" | "tonumber", [value]) if value.is_null() || !value.is_known() => {
-            Some(value.clone())
-        }
-        ("tobool", [value]) => Some(value.as_bool().map_or(Value::Failed, Value::Bool)),
+        ("length", [value]) if value.is_loose() => None,
+        ("length", [Value::Bool(_) | Value::Number(_)]) => Some(Value::Failed),
         ("lower", [value]) if !value.is_known() && value.prefix().is_ascii() => {
             Some(Value::derived(arguments, value.prefix().to_lowercase()))
         }
@@ -66,7 +62,6 @@ fn of_known<'a>(name: &str, arguments: &[&str]) -> Option<Value<'a>> {
             .collect::<Option<String>>()
     };
     match (name, arguments) {
-        ("tostring", [value]) => text(value),
         ("lower", [value]) => text(&recased(value, |c| c.to_lowercase().collect())?),
         ("upper", [value]) => text(&recased(value, |c| c.to_uppercase().collect())?),
         ("title", [value]) if value.is_ascii() => text(&title(value)),
@@ -78,57 +73,61 @@ fn of_known<'a>(name: &str, arguments: &[&str]) -> Option<Value<'a>> {
         ("startswith", [value, prefix]) => Some(Value::Bool(value.starts_with(prefix))),
         ("endswith", [value, suffix]) => Some(Value::Bool(value.ends_with(suffix))),
         ("strcontains", [value, part]) => Some(Value::Bool(value.contains(part))),
-        ("length", [value]) => Some(Value::Number(value.graphemes(true).count() as f64)),
-        ("split", [separator, value]) if !separator.is_empty() => {
-            Some(Value::list(value.split(separator).map(Value::string)))
-        }
+        ("length", [value]) => Some(Value::Number(characters(value)?.len() as f64)),
+        ("split", [separator, value]) if !separator.is_empty() => Some(
+            Value::list(value.split(separator).map(Value::string)).with_element(Some(Type::String)),
+        ),
         ("substr", [value, offset, length]) => {
             text(&substring(value, offset.parse().ok()?, length.parse().ok()?)?)
         }
-        ("basename", [path]) => text(std::path::Path::new(path).file_name()?.to_str()?),
-        ("dirname", [path]) => text(
-            std::path::Path::new(path).parent()?.to_str().filter(|parent| !parent.is_empty())?,
-        ),
+        // Terraform on Windows takes a backslash for a separator too.
+        ("basename" | "dirname", [path]) if path.contains('\\') => None,
+        ("basename", [path]) => text(base_name(path)),
+        ("dirname", [path]) => text(&clean(&path[..path.rfind('/').map_or(0, |slash| slash + 1)])),
         ("replace", [value, _, new]) if value.len().saturating_mul(new.len()) > 64 * MAX_WEIGHT => {
             Some(Value::too_large())
         }
         ("replace", [value, old, new]) => {
             match old.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
-                Some(pattern) => text(&compile(pattern, value)?.replace_all(value, *new)),
+                Some(pattern) => text(&patterns::replace(value, pattern, new)?),
                 None => text(&value.replace(old, new)),
             }
         }
-        ("regex", [pattern, value]) => Some(
-            matches(&compile(pattern, value)?, value)?.into_iter().next().unwrap_or(Value::Failed),
-        ),
-        ("regexall", [pattern, value]) => {
-            Some(Value::list(matches(&compile(pattern, value)?, value)?))
+        ("regex", [pattern, value]) => {
+            Some(patterns::find_all(pattern, value)?.index(&Value::Number(0.0)))
         }
+        ("regexall", [pattern, value]) => patterns::find_all(pattern, value),
         _ => None,
     }
 }
 
-/// Terraform's character classes are ASCII and the regex crate's are not, so only ASCII is searched.
-fn compile(pattern: &str, subject: &str) -> Option<Regex> {
-    let is_small = subject.is_ascii() && subject.len() <= 4096 && pattern.len() <= 1024;
-    let ascii = |class: &str| {
-        class.replace("\\\\", "\\x5c").replace("\\w", "[[:word:]]").replace("\\d", "[[:digit:]]")
-    };
-    RegexBuilder::new(&ascii(is_small.then_some(pattern)?)).size_limit(1 << 18).build().ok()
+/// What Terraform counts as characters. Where several code points join, Unicode's releases differ.
+fn characters(text: &str) -> Option<Vec<&str>> {
+    let is_single = |it: &&str| it.is_ascii() || it.chars().count() == 1;
+    text.graphemes(true).map(|it| Some(it).filter(is_single)).collect()
 }
 
-fn matches<'a>(regex: &Regex, subject: &str) -> Option<Vec<Value<'a>>> {
-    if regex.capture_names().flatten().next().is_some() {
-        return None;
+/// As Go's `filepath.Base`.
+fn base_name(path: &str) -> &str {
+    let last = path.rsplit('/').find(|part| !part.is_empty());
+    last.unwrap_or(if path.is_empty() { "." } else { "/" })
+}
+
+/// As Go's `filepath.Clean`.
+fn clean(path: &str) -> String {
+    let is_absolute = path.starts_with('/');
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        let goes_up = part == ".." && (parts.pop_if(|last| *last != "..").is_some() || is_absolute);
+        if !goes_up {
+            parts.push(part);
+        }
     }
-    let group = |found: Option<regex::Match<'_>>| {
-        found.map_or(Value::Null, |found| Value::string(found.as_str()))
-    };
-    let found = regex.captures_iter(subject).map(|groups| match groups.len() {
-        1 => group(groups.get(0)),
-        _ => Value::list(groups.iter().skip(1).map(group)),
-    });
-    Some(found.collect())
+    match (is_absolute, parts.join("/")) {
+        (true, rest) => format!("/{rest}"),
+        (false, rest) if rest.is_empty() => ".".to_owned(),
+        (false, rest) => rest,
+    }
 }
 
 fn title(text: &str) -> String {
@@ -141,39 +140,12 @@ fn title(text: &str) -> String {
 }
 
 fn substring(text: &str, offset: isize, length: isize) -> Option<String> {
-    let start = if offset < 0 {
-        text.graphemes(true).count().checked_add_signed(offset)?
-    } else {
-        offset.unsigned_abs()
+    let characters = characters(text)?;
+    let start = match offset {
+        0.. => offset.unsigned_abs(),
+        _ if length == 0 => return None,
+        _ => characters.len().saturating_add_signed(offset),
     };
-    Some(
-        text.graphemes(true)
-            .skip(start)
-            .take(usize::try_from(length).unwrap_or(usize::MAX))
-            .collect(),
-    )
-}
-
-fn format_list<'a>(template: &str, arguments: &[Value<'a>]) -> Option<Value<'a>> {
-    if arguments.iter().any(|argument| argument.key_doubt().is_some()) {
-        return None;
-    }
-    let length = arguments
-        .iter()
-        .filter_map(Value::as_exact)
-        .map(|list| list.entries.len())
-        .max()
-        .unwrap_or(1);
-    if length.saturating_mul(template.len()) > 16 * MAX_WEIGHT {
-        return Some(Value::too_large());
-    }
-    let row = |index: usize| {
-        let pick = |argument: &Value<'a>| {
-            argument
-                .as_exact()
-                .map_or(Some(argument.clone()), |list| Some(list.entries.get(index)?.value.clone()))
-        };
-        format(template, &arguments.iter().map(pick).collect::<Option<Vec<_>>>()?)
-    };
-    Some(Value::list((0..length).map(row).collect::<Option<Vec<_>>>()?))
+    let length = usize::try_from(length).unwrap_or(usize::MAX);
+    Some(characters.into_iter().skip(start).take(length).collect())
 }

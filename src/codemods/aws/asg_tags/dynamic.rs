@@ -103,7 +103,8 @@ impl<'a> Source<'_, 'a> {
         let filter = self.filter(&Code::term(&key), &outside);
         let header = format!("for {key}, {value} in {} : {key} => {value}", collection.operand());
         // A resource takes only a map or a set of strings.
-        let has_number_keys = self.tag.keys.iter().any(|it| matches!(it.value, Value::Number(_)));
+        let has_number_keys =
+            self.tag.keys.iter().any(|it| matches!(it.value.plain(), Value::Number(_)));
         let map = match (&filter, switch) {
             (None, None) if !has_number_keys => collection.value(),
             (None, _) if !header.contains('\n') => format!("{{ {header} }}"),

@@ -126,7 +126,7 @@ fn judge_value(value: &Value<'_>) -> Verdict {
         Value::Unknown(unknown) if !unknown.options.is_empty() => {
             Verdict::across(unknown.options.iter().map(judge_value))
         }
-        Value::Null | Value::Failed => Verdict::Unset,
+        _ if value.is_null() || value.is_failed() => Verdict::Unset,
         _ => match value.prefix() {
             text if text.starts_with("alias/") || is_alias_arn(&text) => Verdict::Yes,
             text if value.is_known() => Verdict::of(is_key_id(&text)),

@@ -34,6 +34,7 @@ impl Changed {
         for (dir, module) in &mut scan.modules {
             let is_affected = is_all_affected || affected.contains(dir.as_path());
             module.is_candidate &= is_affected;
+            module.is_unaffected = !is_affected;
             count += usize::from(is_affected);
         }
         count

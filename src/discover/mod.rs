@@ -79,6 +79,8 @@ pub struct ScannedModule {
     pub must_parse: BTreeSet<PathBuf>,
     /// Whether a codemod could fire here.
     pub is_candidate: bool,
+    /// `--changed-since` leaves it out.
+    pub is_unaffected: bool,
 }
 
 #[derive(Default)]

@@ -1,47 +1,67 @@
 //! Follows each finding across the passes, and decides whether its fix may be applied.
 
-use super::Request;
+use super::handover::{Handover, Visits};
+use super::owners::Owner;
 use super::passes::Constraints;
+use super::{Engine, Outcome, Request};
 use crate::kit;
 use crate::kit::{Codemod, Context, Fix, Site};
-use crate::outcome::{Finding, LineRange, Location, Related, Remedy, Root, Status};
-use crate::syntax::{File, Item, Span, trivia};
-use crate::terraform::Declaration;
+use crate::outcome::{Finding, LineRange, Location, Paths, Related, Remedy, Root, Status};
+use crate::syntax::{File, Item, Span};
 use crate::terraform::source::Source;
+use crate::terraform::{self, Declaration};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// An override of one of these changes what any rewrite of the resource has to look like.
-const META_ARGUMENTS: [&str; 6] =
-    ["count", "for_each", "provider", "region", "lifecycle", "policy_type"];
 
 /// The codemod, the resource's address, and the finding's detail.
 pub type Identity = (String, String, String);
 
+/// One resource can have a finding for each caller, so the place that the fix edits is a detail.
+pub fn identity(
+    paths: &Paths,
+    codemod: &Codemod,
+    found: &kit::Finding<'_>,
+    owner: Option<&Owner<'_>>,
+) -> Identity {
+    let place =
+        owner.map(|it| format!(" at {}: {}", paths.shown(&it.sites[0].file.path), it.place()));
+    let detail = found.detail.clone() + &place.unwrap_or_default();
+    (codemod.name.clone(), found.resource.address(), detail)
+}
+
+struct Entry {
+    finding: Finding,
+    /// The last pass that saw it.
+    seen: usize,
+    /// The other module that is to make its fix.
+    owner: Option<PathBuf>,
+}
+
 pub struct Ledger<'l> {
-    request: Request<'l>,
+    pub(super) engine: &'l Engine<'l>,
     original: &'l Source,
-    constraints: &'l Constraints,
-    is_editable: &'l dyn Fn(&Path) -> bool,
+    pub constraints: &'l Constraints,
+    pub(super) is_editable: &'l dyn Fn(&Path) -> bool,
+    pub visits: Visits,
     pass: usize,
     /// The last pass in which each codemod ran.
     last_runs: BTreeMap<String, usize>,
-    /// Each finding, with the last pass that saw it.
-    entries: BTreeMap<Identity, (Finding, usize)>,
+    entries: BTreeMap<Identity, Entry>,
     suggestions: Vec<Finding>,
     roots: Option<Arc<[Root]>>,
 }
 
 impl<'l> Ledger<'l> {
-    pub fn new(
-        request: Request<'l>,
+    pub(super) fn new(
+        engine: &'l Engine<'l>,
         original: &'l Source,
         constraints: &'l Constraints,
         is_editable: &'l dyn Fn(&Path) -> bool,
     ) -> Self {
         Self {
-            request,
+            engine,
+            visits: Visits::new(),
             original,
             constraints,
             is_editable,
@@ -72,13 +92,17 @@ impl<'l> Ledger<'l> {
         if !is_covered || context.is_suppressed(&codemod.name, found.site) {
             return None;
         }
-        let identity = (codemod.name.clone(), found.resource.address(), found.detail.clone());
+        let owner = found.fix.as_ref().ok().and_then(|fix| Owner::of(context, fix));
+        if let Some(Owner { dir, sites }) = &owner
+            && (self.engine.scan.modules.get(dir).is_some_and(|it| it.is_unaffected)
+                || sites.iter().any(|site| context.is_suppressed(&codemod.name, *site)))
+        {
+            return None;
+        }
+        let identity = identity(self.engine.request.paths, codemod, &found, owner.as_ref());
         let is_wanted =
             found.drifts || context.options.all || self.constraints.forced.contains(&identity);
-        let obstacle = found.fix.as_ref().map_or_else(
-            |reason| Some(reason.to_string()),
-            |fix| self.obstacle(context, &found, fix),
-        );
+        let obstacle = self.obstacle(context, codemod, &found, owner.as_ref());
         let status = match (found.drifts, &obstacle) {
             (_, Some(_)) if is_wanted => Status::Manual,
             (true, _) => Status::Drift,
@@ -88,121 +112,88 @@ impl<'l> Ledger<'l> {
             (None, Ok(fix)) => Remedy::Available { summary: fix.summary.clone() },
             _ => Remedy::Blocked { reason: obstacle.clone().unwrap_or_default() },
         };
-        if !is_on {
-            let suggestion = self.describe(context, codemod, &found, status, remedy);
-            self.suggestions.push(suggestion);
-            return None;
-        }
         match self.entries.get_mut(&identity) {
-            Some((finding, _)) if finding.is_rewritten() => {}
-            Some((finding, seen)) => {
-                (finding.status, finding.remedy, *seen) = (status, remedy, self.pass)
+            Some(Entry { finding, owner: None, .. }) if finding.is_rewritten() => {}
+            Some(entry) => {
+                (entry.finding.status, entry.finding.remedy) = (status, remedy);
+                (entry.seen, entry.owner) = (self.pass, None);
             }
             None => {
-                let finding = self.describe(context, codemod, &found, status, remedy);
-                self.entries.insert(identity.clone(), (finding, self.pass));
+                let finding =
+                    self.describe(context, &identity, &found, owner.as_ref(), status, remedy);
+                if !is_on {
+                    self.suggestions.push(finding);
+                    return None;
+                }
+                self.entries
+                    .insert(identity.clone(), Entry { finding, seen: self.pass, owner: None });
             }
         }
-        found.fix.ok().filter(|_| is_wanted && obstacle.is_none()).map(|fix| (identity, fix))
+        let fix = found.fix.ok().filter(|_| is_wanted && obstacle.is_none())?;
+        let Some(owner) = owner.filter(|it| it.dir != context.module.dir()) else {
+            return Some((identity, fix));
+        };
+        self.entries.get_mut(&identity)?.owner = Some(owner.dir);
+        self.mark_rewritten(&identity, &fix);
+        None
     }
 
     pub fn mark_rewritten(&mut self, identity: &Identity, fix: &Fix<'_>) {
-        let Some((finding, _)) = self.entries.get_mut(identity) else { return };
+        let Some(Entry { finding, owner, .. }) = self.entries.get_mut(identity) else { return };
         finding.remedy =
             Remedy::Rewritten { summary: fix.summary.clone(), caveats: fix.caveats.clone() };
         // Offsets of later passes are not those of the original, and the resource's range stands in.
-        for (file, splice) in fix.edits.splices().iter().filter(|_| self.pass == 0) {
-            let range = LineRange::new(self.request.paths, file, splice.span);
+        let is_original = self.pass == 0 || owner.is_some();
+        for (file, splice) in fix.edits.splices().iter().filter(|_| is_original) {
+            let range = LineRange::new(self.engine.request.paths, file, splice.span);
             if !finding.edited.iter().any(|known| known.touches(&range)) {
                 finding.edited.push(range);
             }
         }
     }
 
-    /// The findings and the suggestions. A finding that another fix has made moot is dropped.
-    pub fn close(self) -> (Vec<Finding>, Vec<Finding>) {
-        let current = self.entries.into_values().filter(|(finding, seen)| {
-            finding.is_rewritten() || self.last_runs.get(&finding.codemod) == Some(seen)
-        });
-        (current.map(|(finding, _)| finding).collect(), self.suggestions)
-    }
-
-    /// Why a fix that is right in itself cannot be applied here.
-    fn obstacle<'a>(
-        &self,
-        context: &Context<'a>,
-        found: &kit::Finding<'a>,
-        fix: &Fix<'a>,
-    ) -> Option<String> {
-        let shown = |file: &File| self.request.paths.shown(&file.path);
-        let edited = || fix.edits.splices().iter().map(|(file, _)| *file);
-        let mut involved = edited()
-            .chain([found.site.file])
-            .chain(found.related.iter().map(|(site, _)| site.file));
-        let overriding = found
-            .resource
-            .overrides
-            .iter()
-            .find(|block| block.items().any(|item| is_affected_by(item, fix)));
-        if let Some(file) = involved
-            .find(|file| file.is_json() || file.is_override())
-            .or(overriding.map(|block| block.file))
-        {
-            let kind = if file.is_json() { "JSON" } else { "an override file" };
-            return Some(format!(
-                "{} has a part in this, and is {kind}, which is never rewritten; by hand, {}",
-                shown(file),
-                fix.summary
-            ));
+    /// Gives `outcome` the findings. One that another fix has made moot is dropped.
+    pub(super) fn close(self, settled: &Source, outcome: &mut Outcome) {
+        let mut handovers = Vec::new();
+        for Entry { finding, seen, owner } in self.entries.into_values() {
+            let is_current = self.last_runs.get(&finding.codemod) == Some(&seen);
+            match owner {
+                Some(owner) if is_current => handovers.push(Handover { owner, finding }),
+                None if is_current || finding.is_rewritten() => outcome.findings.push(finding),
+                _ => {}
+            }
         }
-        if let Some(file) = edited().find(|file| file.path.parent() != Some(context.module.dir())) {
-            return Some(format!(
-                "the fix has to change {} too, in another module; by hand, {}",
-                shown(file),
-                fix.summary
-            ));
-        }
-        if let Some(file) = edited().find(|file| !(self.is_editable)(&file.path)) {
-            return Some(format!(
-                "the fix has to change {} too; run tfsettle on that file as well",
-                shown(file)
-            ));
-        }
-        if let Some(file) = edited().find(|file| self.constraints.frozen.contains(&file.path)) {
-            return Some(format!(
-                "other modules share {} through a link, and no one edit is right for all of them",
-                shown(file)
-            ));
-        }
-        let held = context.terraform_held_below([0, 12, 0])?;
-        Some(format!(
-            "Terraform is held at \"{held}\", and the rewrite needs 0.12; run `terraform 0.12upgrade` first"
-        ))
+        outcome.findings.extend(self.constraints.guest_findings(&self.visits));
+        outcome.handed = (!handovers.is_empty()).then(|| (settled.clone(), handovers));
+        outcome.suggestions = self.suggestions;
     }
 
     fn describe<'a>(
         &mut self,
         context: &Context<'a>,
-        codemod: &Codemod,
+        (codemod, address, detail): &Identity,
         found: &kit::Finding<'a>,
+        owner: Option<&Owner<'a>>,
         status: Status,
         remedy: Remedy,
     ) -> Finding {
-        let Request { paths, targets, .. } = self.request;
-        let roots = self.roots.get_or_insert_with(|| {
-            let roots = context
-                .scopes()
-                .iter()
-                .filter_map(|scope| scope.root())
-                .filter(|root| !targets.is_excluded(&root.dir));
+        let Request { paths, targets, .. } = self.engine.request;
+        let roots = |is_concerned: &dyn Fn(&terraform::Root<'a>) -> bool| -> Arc<[Root]> {
+            let roots = context.scopes().iter().filter_map(|scope| scope.root());
+            let roots = roots.filter(|root| is_concerned(root) && !targets.is_excluded(&root.dir));
             let roots = roots.map(|root| Root {
                 dir: paths.shown(&root.dir),
                 is_own: root.dir == context.module.dir(),
                 is_library: root.is_library(),
             });
             roots.collect::<BTreeSet<Root>>().into_iter().collect()
-        });
-        let roots = roots.clone();
+        };
+        let roots = match owner.map(|it| self.engine.workspace.graph.with_callers(&it.dir)) {
+            Some(above) => {
+                roots(&|root| above.contains(&*root.dir) || above.contains(root.module.dir()))
+            }
+            None => self.roots.get_or_insert_with(|| roots(&|_| true)).clone(),
+        };
         let locate = |site: Site<'a>| {
             let (file, span) = self.in_original(site);
             Location::new(paths, file, span)
@@ -212,10 +203,10 @@ impl<'l> Ledger<'l> {
             .iter()
             .map(|(site, label)| Related { location: locate(*site), label: label.clone() });
         Finding {
-            codemod: codemod.name.clone(),
+            codemod: codemod.clone(),
             status,
-            address: found.resource.address(),
-            detail: found.detail.clone(),
+            address: address.clone(),
+            detail: detail.clone(),
             location: locate(found.site),
             related: related.collect(),
             cause: found.cause.clone(),
@@ -228,7 +219,7 @@ impl<'l> Ledger<'l> {
     fn lines_of(&self, resource: &Declaration<'_>) -> LineRange {
         let (file, header) = self.in_original(resource.block.into());
         let span = file.items_around(header).first().map_or(header, |item| item.extent());
-        LineRange::new(self.request.paths, file, span)
+        LineRange::new(self.engine.request.paths, file, span)
     }
 
     /// The same item in the file as it was read, or the nearest one around it that was there.
@@ -257,15 +248,4 @@ impl<'l> Ledger<'l> {
         }
         (original, found.map_or(Span::default(), |item| Site::from(item).span))
     }
-}
-
-/// Whether an overriding `item` sets something that the fix reads or writes.
-fn is_affected_by(item: Item<'_>, fix: &Fix<'_>) -> bool {
-    let mentions = |code: &str| trivia::significant(code).any(|token| token == item.name());
-    META_ARGUMENTS.contains(&item.name())
-        || fix
-            .edits
-            .splices()
-            .iter()
-            .any(|(file, splice)| mentions(&splice.text) || mentions(splice.span.of(&file.text)))
 }

@@ -3,11 +3,15 @@
 mod blocks;
 mod error;
 mod findings;
+mod handover;
 pub mod imports;
 mod inputs;
+mod obstacles;
+mod owners;
 mod passes;
 mod progress;
 mod request;
+mod round;
 mod selection;
 mod shared_files;
 mod writing;
@@ -25,8 +29,9 @@ use crate::write::Snapshot;
 use passes::Constraints;
 use progress::Progress;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 /// Evaluation recurses, within its own depth limit.
 const STACK_BYTES: usize = 64 << 20;
@@ -38,6 +43,7 @@ struct Engine<'e> {
     prefilter: &'e Prefilter<'e>,
     workspace: &'e Workspace,
     owed: &'e writing::Owed,
+    var_file_users: OnceLock<owners::VarFileUsers>,
 }
 
 /// The result for one module. Its changes are written together or not at all.
@@ -46,6 +52,8 @@ struct Outcome {
     dir: PathBuf,
     findings: Vec<Finding>,
     suggestions: Vec<Finding>,
+    /// The findings whose fixes other modules are to make, with the code that they were found in.
+    handed: Option<(Source, Vec<handover::Handover>)>,
     suppressed: usize,
     changes: Vec<Change>,
     /// Only if the changes are to be written.
@@ -92,6 +100,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
             prefilter: &prefilter,
             workspace: &workspace,
             owed: &owed,
+            var_file_users: OnceLock::new(),
         };
 
         let mut candidates: Vec<&PathBuf> = scan
@@ -106,7 +115,11 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
         candidates.sort_by_cached_key(|dir| std::cmp::Reverse(engine.files_in_reach(dir)));
         let mut outcomes: Vec<Outcome> = candidates.iter().par_bridge().map(settle).collect();
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
-        let batches = engine.reconcile_shared_files(&mut outcomes);
+        let mut constraints = BTreeMap::new();
+        let mut batches = engine.reconcile_shared_files(&mut outcomes, &mut constraints);
+        if engine.hand_over(&mut outcomes, &mut constraints) {
+            batches = engine.reconcile_shared_files(&mut outcomes, &mut constraints);
+        }
         conclude(request, &scan, &workspace, outcomes, batches, &owed, &mut report);
         // Nothing needs to wait while the trees are freed.
         rayon::spawn(move || drop((workspace, scan)));

@@ -1,24 +1,25 @@
 //! Brings one module to rest: find, apply what does not overlap, parse again, and repeat.
 
 use super::findings::{Identity, Ledger};
+use super::handover::{Guest, Visits};
+use super::round::Round;
 use super::selection::Activation;
 use super::{Engine, Outcome};
-use crate::edit::{self, Splice};
-use crate::kit::{Context, Fix, suppression};
-use crate::outcome::{Change, Location, Message};
-use crate::syntax::{File, Span, trivia};
+use crate::kit::{Context, suppression};
+use crate::outcome::{Location, Message};
+use crate::syntax::{File, trivia};
 use crate::terraform::source::Source;
 use crate::terraform::{Arenas, Problem, Session};
 use crate::write;
 use rayon::prelude::*;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Far more than the codemods that can meet on one resource.
 const MAX_PASSES: usize = 24;
 
-/// How a module's freedom is narrowed by the other modules that share a file with it.
+/// What other modules ask of one: those that share a file with it, and those that it gives values.
 #[derive(Default)]
 pub struct Constraints {
     /// Rewritten even if they are latent here.
@@ -27,24 +28,16 @@ pub struct Constraints {
     pub borrowed: BTreeSet<PathBuf>,
     /// Files that must not change.
     pub frozen: BTreeSet<PathBuf>,
-}
-
-/// The fixes of one pass.
-#[derive(Default)]
-struct Round {
-    splices: HashMap<PathBuf, Vec<Splice>>,
-    /// For each file, the end of the edited range that starts at each offset.
-    ranges: HashMap<PathBuf, BTreeMap<usize, usize>>,
-    resources: HashSet<String>,
-    /// Those with a fix that was taken or has to wait.
-    busy_codemods: BTreeSet<usize>,
+    /// The modules that have handed it findings, by their folder.
+    pub guests: BTreeMap<PathBuf, Guest>,
 }
 
 impl Engine<'_> {
     pub(super) fn settle(&self, dir: &Path, constraints: &Constraints) -> Outcome {
         let mut outcome = Outcome { dir: dir.to_owned(), ..Outcome::default() };
         if let Err(errors) = self.try_settle(constraints, &mut outcome) {
-            outcome = Outcome { dir: dir.to_owned(), errors, ..Outcome::default() };
+            let findings = constraints.guest_findings(&Visits::new());
+            outcome = Outcome { dir: dir.to_owned(), findings, errors, ..Outcome::default() };
         }
         outcome
     }
@@ -64,18 +57,19 @@ impl Engine<'_> {
         outcome.warnings =
             self.warnings_about(original.files.iter().filter(|file| is_editable(&file.path)));
 
-        let mut ledger = Ledger::new(self.request, &original, constraints, &is_editable);
+        let mut ledger = Ledger::new(self, &original, constraints, &is_editable);
         outcome.declared = self.owed.get(&outcome.dir).cloned().unwrap_or_default();
-        let mut source = original.clone();
+        // A var file joins both when a fix first edits it.
+        let (mut as_read, mut source) = (original.clone(), original.clone());
         let mut due = self.triggered(&source.files);
         for pass in 0..MAX_PASSES {
             let round = self.pass(&source, pass, &due, &mut ledger, outcome)?;
             if round.splices.is_empty() {
-                (outcome.findings, outcome.suggestions) = ledger.close();
-                outcome.changes = self.changes(&original, &source);
+                ledger.close(&source, outcome);
+                outcome.changes = self.changes(&as_read, &source);
                 self.add_steps(&source, outcome)?;
                 let will_write = self.request.mode.writes && !outcome.changes.is_empty();
-                outcome.as_read = will_write.then(|| write::Snapshot::of(&original));
+                outcome.as_read = will_write.then(|| write::Snapshot::of(&as_read));
                 return Ok(());
             }
             if pass == 0 {
@@ -83,6 +77,9 @@ impl Engine<'_> {
             }
             let edited: HashSet<PathBuf> = round.splices.keys().cloned().collect();
             due = round.busy_codemods.clone();
+            let var_files = round.new_var_files(&source);
+            as_read.files.extend(var_files.iter().cloned());
+            source.files.extend(var_files);
             source = self.apply(source, round)?;
             // A codemod with nothing to do and no trigger in an edited file would only repeat itself.
             due.extend(
@@ -106,6 +103,7 @@ impl Engine<'_> {
         let arenas = Arenas::default();
         let session = Session::new(self.workspace, &arenas);
         let options = self.request.selection.options_for(&source.dir);
+        self.admit(session, &source.dir, ledger.constraints);
         let context = Context::new(session.add_module(source.clone()), options);
         let mut round = Round::default();
         for &index in due {
@@ -128,6 +126,7 @@ impl Engine<'_> {
                 }
             }
         }
+        self.visit(&context, ledger.constraints, &mut ledger.visits, &mut round);
         outcome.suppressed = outcome.suppressed.max(context.suppressed_count());
         self.report_problems(session, source, outcome)?;
         Ok(round)
@@ -158,7 +157,7 @@ impl Engine<'_> {
         Message::at(Location::new(self.request.paths, problem.file, problem.span), problem.message)
     }
 
-    fn fault(&self, path: &Path, what: &str) -> Message {
+    pub(super) fn fault(&self, path: &Path, what: &str) -> Message {
         Message::new(format!(
             "{}: {what}; the module is left as it was",
             self.request.paths.shown(path)
@@ -202,38 +201,6 @@ impl Engine<'_> {
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
-    fn apply(&self, mut source: Source, mut round: Round) -> Result<Source, Vec<Message>> {
-        for file in &mut source.files {
-            if let Some(splices) = round.splices.remove(&file.path) {
-                let fault = |what: String| vec![self.fault(&file.path, &what)];
-                let text = edit::apply(&file.text, splices).ok_or_else(|| {
-                    fault("the edits of one fix overlap, which is a bug in tfsettle".to_owned())
-                })?;
-                let edited = file.with_text(text);
-                edited.check().map_err(|error| {
-                    fault(format!("the rewritten file would not parse ({})", error.message))
-                })?;
-                *file = Arc::new(edited);
-            }
-        }
-        Ok(source)
-    }
-
-    fn changes(&self, original: &Source, edited: &Source) -> Vec<Change> {
-        let pairs =
-            original.files.iter().zip(&edited.files).filter(|(old, new)| !Arc::ptr_eq(old, new));
-        let change = |(old, new): (&Arc<File>, &Arc<File>)| {
-            let path = old.path.canonicalize().unwrap_or_else(|_| old.path.clone());
-            Change {
-                shown: self.request.paths.shown(&path),
-                path,
-                before: Some(old.bytes().into_owned()),
-                after: new.bytes().into_owned(),
-            }
-        };
-        pairs.map(change).collect()
-    }
-
     fn warnings_about<'f>(&self, files: impl Iterator<Item = &'f Arc<File>>) -> Vec<Message> {
         let mut warnings = Vec::new();
         for file in files {
@@ -259,34 +226,5 @@ impl Engine<'_> {
             }
         }
         warnings
-    }
-}
-
-impl Round {
-    /// Takes the fix unless its resource, or any of its bytes, already has one in this pass.
-    fn accept(&mut self, address: String, fix: &Fix<'_>) -> bool {
-        let touches = |file: &File, span: Span| {
-            let nearest = self
-                .ranges
-                .get(&file.path)
-                .and_then(|ranges| ranges.range(..=span.end).next_back());
-            nearest.is_some_and(|(_, &end)| end >= span.start)
-        };
-        if fix.edits.splices().iter().any(|(file, splice)| touches(file, splice.span))
-            || !self.resources.insert(address)
-        {
-            return false;
-        }
-        for (file, splice) in fix.edits.splices() {
-            let end = self
-                .ranges
-                .entry(file.path.clone())
-                .or_default()
-                .entry(splice.span.start)
-                .or_default();
-            *end = splice.span.end.max(*end);
-            self.splices.entry(file.path.clone()).or_default().push(splice.clone());
-        }
-        true
     }
 }

@@ -1,5 +1,6 @@
 //! A file that several modules load through links changes only if all of them agree on the edit.
 
+use super::handover::identity_of;
 use super::passes::Constraints;
 use super::{Engine, Outcome};
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,8 +8,11 @@ use std::path::{Path, PathBuf};
 
 impl Engine<'_> {
     /// Returns the outcomes to write together, by index: those that share a changed file, or one alone.
-    pub(super) fn reconcile_shared_files(&self, outcomes: &mut [Outcome]) -> Vec<Vec<usize>> {
-        let mut constraints: BTreeMap<PathBuf, Constraints> = BTreeMap::new();
+    pub(super) fn reconcile_shared_files(
+        &self,
+        outcomes: &mut [Outcome],
+        constraints: &mut BTreeMap<PathBuf, Constraints>,
+    ) -> Vec<Vec<usize>> {
         let mut undecided: BTreeSet<&PathBuf> = self.scan.shared_files.keys().collect();
         // Freezing one file can take back an edit to another, so each freeze starts the checks again.
         let mut agreed: BTreeSet<&PathBuf> = BTreeSet::new();
@@ -22,7 +26,7 @@ impl Engine<'_> {
             {
                 continue;
             }
-            if self.agree(target, names, outcomes, &mut constraints) {
+            if self.agree(target, names, outcomes, constraints) {
                 agreed.insert(target);
                 continue;
             }
@@ -56,9 +60,7 @@ impl Engine<'_> {
                 .findings
                 .iter()
                 .filter(|it| it.is_rewritten() && it.edited.iter().any(|range| range.path == name));
-            wanted.extend(
-                rewritten.map(|it| (it.codemod.clone(), it.address.clone(), it.detail.clone())),
-            );
+            wanted.extend(rewritten.map(identity_of));
         }
         let mut edits = BTreeSet::new();
         for name in names {

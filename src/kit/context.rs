@@ -42,7 +42,7 @@ pub struct Context<'a> {
     /// Every input is unknown here, so what holds in this scope holds for any caller.
     pub detached: &'a Scope<'a>,
     scopes: OnceCell<Rc<[&'a Scope<'a>]>>,
-    new_names: RefCell<HashSet<(&'static str, String)>>,
+    new_names: Rc<RefCell<HashSet<(&'static str, String)>>>,
     directives: RefCell<HashMap<*const File, Vec<Directive<'a>>>>,
     suppressed: RefCell<HashSet<Suppressed>>,
 }
@@ -54,10 +54,15 @@ impl<'a> Context<'a> {
             options,
             detached: Scope::detached(module),
             scopes: OnceCell::new(),
-            new_names: RefCell::default(),
+            new_names: Rc::default(),
             directives: RefCell::default(),
             suppressed: RefCell::default(),
         }
+    }
+
+    /// The context of a module whose fixes edit this one, so that their new names do not collide.
+    pub fn beside(&self, module: &'a Module<'a>, options: Options) -> Self {
+        Self { new_names: self.new_names.clone(), ..Self::new(module, options) }
     }
 
     /// The module as each root in sight uses it. A module that nothing calls is its own root.

@@ -20,6 +20,7 @@ impl Status {
     }
 }
 
+#[derive(Clone)]
 pub enum Remedy {
     /// The fix is in this run's changes.
     Rewritten { summary: String, caveats: Vec<String> },
@@ -29,6 +30,7 @@ pub enum Remedy {
     Blocked { reason: String },
 }
 
+#[derive(Clone)]
 pub struct Finding {
     pub codemod: String,
     pub status: Status,
@@ -79,6 +81,7 @@ pub fn folder(file: &str) -> &str {
     file.rsplit_once(std::path::is_separator).map_or(".", |(dir, _)| dir)
 }
 
+#[derive(Clone)]
 pub struct Related {
     pub location: Location,
     pub label: String,

@@ -49,6 +49,7 @@ impl fmt::Display for Location {
     }
 }
 
+#[derive(Clone)]
 pub struct LineRange {
     pub path: String,
     pub first: usize,

@@ -221,7 +221,8 @@ impl<'a> Root<'a> {
     }
 
     fn read(&self, path: &Path) -> &'a File {
-        self.keep(load::required_file(path))
+        let edited = self.module.session.edited_var_file(path);
+        edited.unwrap_or_else(|| self.keep(load::required_file(path)))
     }
 
     fn keep(&self, file: File) -> &'a File {

@@ -3,12 +3,14 @@
 use super::Doubt;
 use super::source::Source;
 use super::value::Value;
+use super::var_files::is_var_file;
 use super::{Declaration, Module, Root, Scope, Workspace};
 use crate::syntax::{File, Span, SyntaxError};
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 use typed_arena::Arena;
 
 /// Evaluation may take this many steps, and `STEPS_PER_BYTE` more for each byte that it reads.
@@ -21,6 +23,7 @@ pub struct Arenas<'a> {
     sessions: Arena<Session<'a>>,
     sources: Arena<Source>,
     modules: Arena<Module<'a>>,
+    shared_files: Arena<Arc<File>>,
     pub(super) files: Arena<File>,
     pub(super) declarations: Arena<Declaration<'a>>,
     pub(super) scopes: Arena<Scope<'a>>,
@@ -47,6 +50,10 @@ pub struct Session<'a> {
     pub(super) is_for_imports: bool,
     modules: RefCell<HashMap<PathBuf, &'a Module<'a>>>,
     scopes: RefCell<HashMap<&'a Path, Rc<[&'a Scope<'a>]>>>,
+    /// Var files as a pass has left them.
+    var_files: RefCell<HashMap<&'a Path, &'a File>>,
+    /// If it is set, the only callers and Terragrunt units that count.
+    view: OnceCell<BTreeSet<PathBuf>>,
     problems: RefCell<Vec<Problem<'a>>>,
     allowed_steps: Cell<usize>,
     steps: Cell<usize>,
@@ -71,6 +78,8 @@ impl<'a> Session<'a> {
             is_for_imports,
             modules: RefCell::default(),
             scopes: RefCell::default(),
+            var_files: RefCell::default(),
+            view: OnceCell::new(),
             problems: RefCell::default(),
             allowed_steps: Cell::new(BASE_STEPS),
             steps: Cell::new(0),
@@ -79,8 +88,21 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Uses `source` for its folder, whatever is on disk.
-    pub fn add_module(&'a self, source: Source) -> &'a Module<'a> {
+    pub fn confine_to(&self, folders: BTreeSet<PathBuf>) {
+        self.view.get_or_init(|| folders);
+    }
+
+    pub(super) fn edited_var_file(&self, path: &Path) -> Option<&'a File> {
+        self.var_files.borrow().get(path).copied()
+    }
+
+    /// Uses `source` for its folder, whatever is on disk. It may end with var files.
+    pub fn add_module(&'a self, mut source: Source) -> &'a Module<'a> {
+        while let Some(file) = source.files.pop_if(|it| is_var_file(&it.path.to_string_lossy())) {
+            let file = &**self.arenas.shared_files.alloc(file);
+            self.allow_for(file.text.len());
+            self.var_files.borrow_mut().insert(&file.path, file);
+        }
         let module = self.unlisted_module(source);
         self.modules.borrow_mut().insert(module.dir().to_owned(), module);
         module
@@ -107,7 +129,8 @@ impl<'a> Session<'a> {
         let graph = &self.workspace.graph;
         let mut scopes = Vec::new();
         let mut is_called = false;
-        for caller in graph.callers.get(module.dir()).into_iter().flatten() {
+        let is_in_view = |dir: &&PathBuf| self.view.get().is_none_or(|view| view.contains(*dir));
+        for caller in graph.callers.get(module.dir()).into_iter().flatten().filter(is_in_view) {
             let caller = self.module(caller);
             let calls = caller.calls_to(module.dir());
             is_called |= !calls.is_empty();
@@ -123,7 +146,13 @@ impl<'a> Session<'a> {
             }
         }
         let units = graph.units.get(module.dir());
-        scopes.extend(units.into_iter().flatten().map(|unit| Scope::of_folder(module, Some(unit))));
+        scopes.extend(
+            units
+                .into_iter()
+                .flatten()
+                .filter(is_in_view)
+                .map(|unit| Scope::of_folder(module, Some(unit))),
+        );
         if units.is_none() && (!is_called || module.has_backend()) {
             scopes.push(Scope::of_folder(module, None));
         }

@@ -6,6 +6,7 @@ use super::{Failure, Rewrite, Staged, copies};
 use crate::kit::{ResourceType, StateStep};
 use crate::terraform::Address;
 use crate::terraform::source::{configuration_files, is_configuration};
+use crate::terraform::var_files;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -16,7 +17,7 @@ const FILE_NAME: &str = ".tfsettle-journal";
 
 #[derive(Serialize, Deserialize)]
 pub struct Journal {
-    /// By the file's name in the module.
+    /// By the file's path from the module.
     files: BTreeMap<String, Entry>,
     /// Those that nobody has been given commands or blocks for yet.
     #[serde(default)]
@@ -54,7 +55,10 @@ impl Journal {
         let entry = |path: &Path| {
             let (change, copy) = staged.get(&*real(path))?;
             let before = change.before.as_deref().map(digest);
-            Some((name(path), Entry { copy: name(copy), before, after: digest(&change.after) }))
+            Some((
+                key(&rewrite.as_read.dir, path),
+                Entry { copy: name(copy), before, after: digest(&change.after) },
+            ))
         };
         let new = staged.values().map(|(change, _)| change).filter(|it| it.before.is_none());
         let new =
@@ -99,8 +103,8 @@ impl Journal {
         let new = self.files.iter().filter(|(name, entry)| is_new(name, entry));
         let paths: BTreeSet<PathBuf> =
             new.map(|(name, _)| dir.join(name)).chain(configuration_files(dir)).collect();
-        for path in paths {
-            let Some(entry) = self.files.get(&name(&path)) else { continue };
+        for path in paths.into_iter().chain(var_files::near(dir)) {
+            let Some(entry) = self.files.get(&key(dir, &path)) else { continue };
             let file = real(&path);
             let copy = copies::named(&file, &entry.copy)
                 .filter(|copy| digest_of(copy) == Some(entry.after));
@@ -139,6 +143,10 @@ pub fn finish(journals: &BTreeMap<&Path, Journal>) -> Result<Vec<PathBuf>, Failu
         }
     }
     Ok(finished)
+}
+
+fn key(dir: &Path, path: &Path) -> String {
+    pathdiff::diff_paths(path, dir).unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn name(path: &Path) -> String {

@@ -1,6 +1,7 @@
 //! What the files of a module held when they were read.
 
 use crate::terraform::source::{Dialect, Source};
+use crate::terraform::var_files::is_var_file;
 use fnv::FnvHasher;
 use std::collections::BTreeMap;
 use std::hash::Hasher;
@@ -26,7 +27,9 @@ impl Snapshot {
     pub(super) fn changed_file(&self) -> Option<PathBuf> {
         let now = Self::of(&Source::read(&self.dir, self.dialect));
         let differs = |path: &&Path| self.digests.get(*path) != now.digests.get(*path);
-        self.paths().chain(now.paths()).find(differs).map(Path::to_owned)
+        // A var file is here only if it is to be replaced, and that compares its bytes.
+        let code = self.paths().filter(|path| !is_var_file(&path.to_string_lossy()));
+        code.chain(now.paths()).find(differs).map(Path::to_owned)
     }
 }
 

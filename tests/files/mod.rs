@@ -3,6 +3,8 @@
 mod damaged;
 mod dialects;
 mod generate;
+#[cfg(unix)]
+mod interrupted;
 mod layout;
 mod limits;
 mod properties;

@@ -3,7 +3,7 @@
 
 use super::Context;
 use super::finding::in_words;
-use crate::terraform::{Declaration, Instance};
+use crate::terraform::{Declaration, Instance, Root};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -61,6 +61,8 @@ pub struct Survey<'a> {
     /// Whether the verdicts are on instances with real inputs.
     pub has_callers: bool,
     judged: Judged<'a>,
+    /// The instances that are switched off, and that a rewrite may not suit.
+    dormant: Vec<Rc<Instance<'a>>>,
 }
 
 impl<'a> Survey<'a> {
@@ -88,12 +90,19 @@ impl<'a> Survey<'a> {
             true => (false, judge_all(context.instances(resource))),
             false => return None,
         };
-        overall(&judged).is_affected().then_some(Self {
-            drifts,
-            for_any_caller,
-            has_callers,
-            judged,
-        })
+        if !overall(&judged).is_affected() {
+            return None;
+        }
+        let mut dormant = match for_any_caller {
+            Verdict::Yes => Vec::new(),
+            _ => context.module.switched_off_instances(resource),
+        };
+        dormant.retain(|it| match judge(it) {
+            Verdict::No | Verdict::Mixed => true,
+            Verdict::Unknown => it.has_its_inputs(),
+            _ => false,
+        });
+        Some(Self { drifts, for_any_caller, has_callers, judged, dormant })
     }
 
     pub fn affected(&self) -> impl Iterator<Item = &Rc<Instance<'a>>> {
@@ -103,25 +112,32 @@ impl<'a> Survey<'a> {
     /// Whether every instance that sets the argument certainly has the cause.
     pub fn is_unanimous(&self) -> bool {
         self.for_any_caller != Verdict::Mixed
+            && self.dormant.is_empty()
             && Verdict::across(self.judged.iter().map(|it| it.1)) == Verdict::Yes
     }
 
     /// The addresses of the instances that set the argument and are not seen to have the cause.
     pub fn bystanders(&self) -> Option<String> {
         let is_bystander = |verdict: Verdict| matches!(verdict, Verdict::No | Verdict::Unknown);
-        let addresses: BTreeSet<String> =
-            self.judged.iter().filter(|it| is_bystander(it.1)).map(|it| address(&it.0)).collect();
+        let live = self.judged.iter().filter(|it| is_bystander(it.1)).map(|it| &it.0);
+        let addresses: BTreeSet<String> = live.chain(&self.dormant).map(|it| address(it)).collect();
         (!addresses.is_empty()).then(|| in_words(&Vec::from_iter(addresses)))
     }
 }
 
-/// Two roots can have the same address, so one in a called module names its root's folder.
+/// Two roots can have the same address, so it says which root is meant, and in which environment.
 fn address(instance: &Instance<'_>) -> String {
     let address = instance.address().unwrap_or_else(|(partial, _)| partial);
     let scope = instance.env.scope;
-    match scope.call().and(scope.root()).and_then(|root| root.dir.file_name()) {
-        Some(folder) => format!("{address} (in {})", folder.display()),
-        None => address,
+    let folder = scope.call().and(scope.root()).and_then(|root| root.dir.file_name());
+    let notes = [
+        folder.map(|folder| format!("in {}", folder.display())),
+        scope.root().and_then(Root::difference),
+        instance.is_switched_off().then(|| "switched off today".to_owned()),
+    ];
+    match Vec::from_iter(notes.into_iter().flatten()).join(", ") {
+        notes if notes.is_empty() => address,
+        notes => format!("{address} ({notes})"),
     }
 }
 

@@ -47,7 +47,7 @@ impl<'a> Instances<'a> {
             Repetition::Count(count) => indexes(&env.eval(count)),
             Repetition::ForEach(for_each) => env.eval(for_each),
         };
-        let mut collection = evaluate();
+        let mut collection = scope.at_least_one(repetition, evaluate());
         if collection.key_doubt().is_some() && assume_from_state(scope, declaration) {
             collection = evaluate();
         }

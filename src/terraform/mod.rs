@@ -8,6 +8,7 @@ mod constraint;
 mod convert;
 mod declaration;
 mod entries;
+mod environments;
 mod eval;
 mod for_expression;
 mod functions;
@@ -25,6 +26,7 @@ mod session;
 
 pub mod state;
 pub mod state_blocks;
+mod switched_off;
 pub mod terragrunt;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,6 @@
 //! A root module, and the values that Terraform would give its variables.
 
+use super::environments::Environment;
 use super::source::file_names;
 use super::state::State;
 use super::trace::Supplier;
@@ -11,6 +12,8 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+/// Each environment evaluates the code again, so it may take as long as reading this much more would.
+const BYTES_PER_ENVIRONMENT: usize = 50_000;
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 /// These reach no account, so a block for one does not show where a module is deployed.
 const LOCAL_PROVIDERS: [&str; 9] =
@@ -47,6 +50,9 @@ pub struct Root<'a> {
     pub dir: PathBuf,
     pub module: &'a Module<'a>,
     pub is_terragrunt: bool,
+    /// `None` for the root as it was asked for, where a value that other files set is in doubt.
+    pub(super) environment: Option<Environment<'a>>,
+    pub(super) switched_on: OnceCell<&'a Scope<'a>>,
     assignments: OnceCell<Assignments<'a>>,
     spare_files: OnceCell<Vec<&'a File>>,
     unit_inputs: OnceCell<Value<'a>>,
@@ -55,19 +61,37 @@ pub struct Root<'a> {
 
 impl<'a> Root<'a> {
     pub(super) fn new(module: &'a Module<'a>, dir: &Path, is_terragrunt: bool) -> &'a Self {
-        module.session.arenas.roots.alloc(Self {
+        module.session.arenas.roots.alloc(Self::unloaded(module, dir, is_terragrunt))
+    }
+
+    fn unloaded(module: &'a Module<'a>, dir: &Path, is_terragrunt: bool) -> Self {
+        Self {
             dir: dir.to_owned(),
             module,
             is_terragrunt,
+            environment: None,
+            switched_on: OnceCell::new(),
             assignments: OnceCell::new(),
             spare_files: OnceCell::new(),
             unit_inputs: OnceCell::new(),
             lock_file: OnceCell::new(),
-        })
+        }
+    }
+
+    pub(super) fn in_environment(&self, environment: Environment<'a>) -> &'a Self {
+        self.module.session.allow_for(BYTES_PER_ENVIRONMENT);
+        let same = Self::unloaded(self.module, &self.dir, self.is_terragrunt);
+        self.module.session.arenas.roots.alloc(Self { environment: Some(environment), ..same })
     }
 
     pub fn state(&self) -> Option<&'a State> {
-        self.module.session.workspace.inputs.states.get(&self.dir)
+        self.module
+            .session
+            .workspace
+            .inputs
+            .states
+            .get(&self.dir)
+            .filter(|_| self.other_files().is_none())
     }
 
     /// The flags that Terraform needs to see the same values.
@@ -97,20 +121,25 @@ impl<'a> Root<'a> {
 
     /// Whether the values of its variables say anything about a real deployment.
     pub fn has_real_inputs(&self) -> bool {
-        self.is_evident() || !self.flags().is_empty()
+        self.other_files().is_some() || self.is_evident() || !self.flags().is_empty()
     }
 
     /// Whether the module looks written to be called, by something outside the scan.
     pub fn is_library(&self) -> bool {
+        if let Some(environment) = &self.environment {
+            return environment.asked.is_library();
+        }
         let in_modules_folder = self.dir.iter().rev().skip(1).take(3).any(|part| part == "modules");
         let has_unset_variable = || {
             let variables = self.module.declarations("variable", "");
-            variables.iter().any(|it| {
-                it.value("default").is_none() && !self.assignments().by_name.contains_key(it.name())
-            })
+            variables.iter().any(|it| it.value("default").is_none() && !self.assigns(it.name()))
         };
         let has_outputs = || !self.module.declarations("output", "").is_empty();
         !self.is_evident() && (in_modules_folder || (has_outputs() && has_unset_variable()))
+    }
+
+    pub(super) fn assigns(&self, name: &str) -> bool {
+        self.assignments().by_name.contains_key(name)
     }
 
     /// `None` if nothing gives the variable a value.
@@ -123,7 +152,9 @@ impl<'a> Root<'a> {
     ) -> Option<Value<'a>> {
         let unknown =
             |cause: String| Some(Value::unknown(Doubt::new(format!("var.{name}, {cause}"))));
-        if let Some(path) = &self.assignments().broken {
+        let is_unreadable = |file: &&&File| file.items().is_err() && file.may_mention(name);
+        let unreadable = self.other_files().and_then(|files| files.iter().find(is_unreadable));
+        if let Some(path) = self.assignments().broken.as_ref().or(unreadable.map(|it| &it.path)) {
             return unknown(format!("as {} does not parse", self.shown(path)));
         }
         let given = self.given(scope, name, declared);
@@ -135,12 +166,18 @@ impl<'a> Root<'a> {
         if given.is_some() && (!scope.session.is_for_imports || self.flags().iter().any(chooses)) {
             return given;
         }
+        // What an environment leaves without a value has to come from the command line.
+        let asked = self.environment.as_ref().map(|environment| environment.asked);
+        if let Some(asked) = asked.filter(|_| default().is_none()) {
+            return asked.variable(scope, name, declared, default);
+        }
         let differs = |item: &Item<'a>| {
             let spare = item.as_attribute().map(|it| scope.env().eval(it.value()));
             !given.as_ref().zip(spare).is_some_and(|(given, spare)| given.same_as(&spare))
         };
         let overrides = |file: &&'a File| {
             file.may_mention(name)
+                && (asked.is_none() || !self.may_be_an_environment(file))
                 && (given.is_none() || self.may_be_an_environment(file))
                 && file.select(|found, _| found == name).map_or(true, |it| it.iter().any(differs))
         };
@@ -158,7 +195,7 @@ impl<'a> Root<'a> {
     }
 
     /// False for examples, tests and `-backend-config` files, which nobody deploys with.
-    fn may_be_an_environment(&self, file: &File) -> bool {
+    pub(super) fn may_be_an_environment(&self, file: &File) -> bool {
         let is_sample =
             |part: &str| part == "tests" || part.contains("example") || part.contains("sample");
         let sets_undeclared = |name: &str| {
@@ -176,8 +213,7 @@ impl<'a> Root<'a> {
         name: &str,
         declared: Option<Expr<'a>>,
     ) -> Option<Value<'a>> {
-        let environment =
-            scope.session.workspace.inputs.environment.get(name).map(|text| Assignment::Text(text));
+        let environment = self.exported(name).map(Assignment::Text);
         match self.assignments().by_name.get(name).copied().or(environment) {
             Some(Assignment::Expression(expr)) => Some(scope.env().eval(expr)),
             Some(Assignment::Text(text)) => Some(read_text(scope, text, declared)),
@@ -190,9 +226,14 @@ impl<'a> Root<'a> {
         }
     }
 
+    fn exported(&self, name: &str) -> Option<&'a str> {
+        let exported = self.module.session.workspace.inputs.environment.get(name);
+        exported.map(String::as_str).filter(|_| self.other_files().is_none())
+    }
+
     /// Where `given` finds the value.
     pub(super) fn giver(&self, scope: &'a Scope<'a>, name: &str) -> Option<Given<'a>> {
-        let is_exported = scope.session.workspace.inputs.environment.contains_key(name);
+        let is_exported = self.exported(name).is_some();
         Some(match self.assignments().by_name.get(name) {
             Some(Assignment::Expression(expr)) => Given::Line(*expr),
             Some(Assignment::Text(_)) => Given::Outside(Supplier::Flag),
@@ -209,7 +250,7 @@ impl<'a> Root<'a> {
         items.filter_map(Item::as_attribute).map(|it| it.value()).collect()
     }
 
-    fn shown(&self, path: &Path) -> String {
+    pub(super) fn shown(&self, path: &Path) -> String {
         pathdiff::diff_paths(path, &self.dir)
             .unwrap_or_else(|| path.to_owned())
             .display()
@@ -220,7 +261,7 @@ impl<'a> Root<'a> {
         *self.lock_file.get_or_init(|| Some(self.keep(load::file(&self.dir.join(LOCK_FILE))?)))
     }
 
-    fn read(&self, path: &Path) -> &'a File {
+    pub(super) fn read(&self, path: &Path) -> &'a File {
         let edited = self.module.session.edited_var_file(path);
         edited.unwrap_or_else(|| self.keep(load::required_file(path)))
     }
@@ -255,15 +296,19 @@ impl<'a> Root<'a> {
                     path.file_name().map(ToOwned::to_owned),
                 )
             });
+            automatic.iter().for_each(|path| self.load(self.read(path), &mut assignments));
+            if let Some(files) = self.other_files() {
+                let readable = files.iter().filter(|file| file.items().is_ok());
+                readable.for_each(|file| self.load(file, &mut assignments));
+                return assignments;
+            }
             let inputs = &self.module.session.workspace.inputs;
-            for path in
-                automatic.iter().chain(inputs.root_var_files.get(&self.dir).into_iter().flatten())
-            {
-                self.load(path, &mut assignments);
+            for path in inputs.root_var_files.get(&self.dir).into_iter().flatten() {
+                self.load(self.read(path), &mut assignments);
             }
             for flag in &inputs.flags {
                 match flag {
-                    VariableFlag::File(path) => self.load(path, &mut assignments),
+                    VariableFlag::File(path) => self.load(self.read(path), &mut assignments),
                     VariableFlag::Value { name, text } => {
                         assignments.by_name.insert(name, Assignment::Text(text));
                     }
@@ -273,9 +318,8 @@ impl<'a> Root<'a> {
         })
     }
 
-    fn load(&self, path: &Path, assignments: &mut Assignments<'a>) {
-        let file = self.read(path);
-        assignments.loaded.push(path.to_owned());
+    fn load(&self, file: &'a File, assignments: &mut Assignments<'a>) {
+        assignments.loaded.push(file.path.clone());
         match file.items() {
             Ok(items) => {
                 let attributes = items.into_iter().filter_map(Item::as_attribute);
@@ -285,13 +329,16 @@ impl<'a> Root<'a> {
             }
             Err(error) => {
                 self.module.session.report(Problem::syntax(file, error));
-                assignments.broken = Some(path.to_owned());
+                assignments.broken = Some(file.path.clone());
             }
         }
     }
 
     /// Var files in, below and beside the root that this run does not load.
-    fn spare_files(&self) -> &[&'a File] {
+    pub(super) fn spare_files(&self) -> &[&'a File] {
+        if let Some(environment) = &self.environment {
+            return environment.asked.spare_files();
+        }
         self.spare_files.get_or_init(|| {
             let nearby = self.module.session.workspace.var_files_near(&self.dir);
             let spare = nearby.iter().filter(|path| !self.assignments().loaded.contains(path));

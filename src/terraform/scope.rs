@@ -58,10 +58,19 @@ impl<'a> Scope<'a> {
 
     /// The module as a root, run in its own folder or by the Terragrunt `unit`.
     pub fn of_folder(module: &'a Module<'a>, unit: Option<&std::path::Path>) -> &'a Self {
-        Self::new(
-            module,
-            Parent::Root(Root::new(module, unit.unwrap_or(module.dir()), unit.is_some())),
-        )
+        Self::of_root(Root::new(module, unit.unwrap_or(module.dir()), unit.is_some()))
+    }
+
+    pub(super) fn of_root(root: &'a Root<'a>) -> &'a Self {
+        Self::new(root.module, Parent::Root(root))
+    }
+
+    /// This scope of a root in each environment in sight. Imports are for one environment only.
+    pub(super) fn in_each_environment(&'a self) -> Vec<&'a Self> {
+        match self.root().filter(|_| !self.session.is_for_imports) {
+            Some(root) => root.environments().into_iter().map(Self::of_root).collect(),
+            None => vec![self],
+        }
     }
 
     /// The module that `call` loads, unless it is remote, missing or part of a cycle.

@@ -151,10 +151,10 @@ impl<'a> Session<'a> {
                 .into_iter()
                 .flatten()
                 .filter(is_in_view)
-                .map(|unit| Scope::of_folder(module, Some(unit))),
+                .flat_map(|unit| Scope::of_folder(module, Some(unit)).in_each_environment()),
         );
         if units.is_none() && (!is_called || module.has_backend()) {
-            scopes.push(Scope::of_folder(module, None));
+            scopes.extend(Scope::of_folder(module, None).in_each_environment());
         }
         let scopes: Rc<[&'a Scope<'a>]> = scopes.into();
         self.scopes.borrow_mut().insert(module.dir(), scopes.clone());

@@ -68,7 +68,7 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
         });
     };
     let only_hidden = (can_split_some && !keeps_inline && !context.options.all)
-        .then(|| provably_hidden(&tags))
+        .then(|| provably_hidden(tags.with_switched_off(context).as_ref().unwrap_or(&tags)))
         .flatten();
     let fix = split::rewrite(
         context,

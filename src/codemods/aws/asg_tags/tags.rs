@@ -142,7 +142,21 @@ pub struct GroupTags<'a> {
 impl<'a> GroupTags<'a> {
     /// `None` if a `tag` block lacks its key, which Terraform would reject.
     pub fn read(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<Self> {
-        let instances = context.instances(group);
+        Self::of_instances(context, group, context.instances(group))
+    }
+
+    /// The same with the callers that are switched off today, if there are any.
+    pub fn with_switched_off(&self, context: &Context<'a>) -> Option<Self> {
+        let off = context.module.switched_off_instances(self.group);
+        let all = (!off.is_empty()).then(|| [self.instances.clone(), off].concat())?;
+        Self::of_instances(context, self.group, all)
+    }
+
+    fn of_instances(
+        context: &Context<'a>,
+        group: &'a Declaration<'a>,
+        instances: Vec<Rc<Instance<'a>>>,
+    ) -> Option<Self> {
         let resources = tag_resources(context, group, &instances);
         let detached = context.detached_instances(group);
         let mut inline = Vec::new();

@@ -60,11 +60,14 @@ pub fn check<'a>(policy: &Policy<'_, 'a>, written: Expr<'a>) -> Vec<Finding<'a>>
         if let Some(lacking) = types.iter().find(|it| !policy.has(it.defined_by)) {
             return (cause, Err(undefined(lacking)));
         }
-        let mut fix = Fix::new(format!("set {names} only for the types that take it"));
-        for &item in items {
-            guard(item, &condition(policy, written, item.name()), &mut fix);
+        let mut fix =
+            policy.unsetting(items, format!("set {names} only for the types that take it"));
+        if let Ok(fix) = &mut fix {
+            items
+                .iter()
+                .for_each(|&item| guard(item, &condition(policy, written, item.name()), fix));
         }
-        (cause, Ok(fix))
+        (cause, fix)
     })
 }
 

@@ -5,7 +5,7 @@ mod table;
 
 use crate::kit::Refusal;
 use crate::kit::in_words;
-use crate::kit::{Context, Finding, Fix};
+use crate::kit::{Context, Finding, Fix, readers};
 use crate::syntax::{Item, quote};
 use crate::terraform::{Declaration, Instance, Nested, Value};
 use table::{PolicyType, TABLES, Table};
@@ -41,7 +41,7 @@ impl<'a> Policy<'_, 'a> {
         else {
             return self
                 .forgotten_type()
-                .map_or_else(|| self.strip(self.table.default_type), |finding| vec![finding]);
+                .map_or_else(|| self.strip_untyped(), |finding| vec![finding]);
         };
         let types: Vec<Value<'a>> = self
             .context
@@ -82,33 +82,38 @@ impl<'a> Policy<'_, 'a> {
         }
     }
 
-    fn is_set_for_any_caller(&self, item: Item<'a>) -> bool {
+    /// Whether some input, in sight or not, would make `item` take effect.
+    fn can_be_set(&self, item: Item<'a>) -> bool {
+        self.context.detached_instances(self.resource).iter().any(|it| self.is_set(it, item))
+    }
+
+    /// A fix that may leave `items` null, unless something reads one of them.
+    fn unsetting(&self, items: &[Item<'a>], summary: String) -> Result<Fix<'a>, Refusal> {
+        for item in items {
+            readers::require_unread(self.context, self.resource, item.name())?;
+        }
+        Ok(Fix::new(summary))
+    }
+
+    fn is_set_for_a_caller(&self, item: Item<'a>) -> bool {
         self.context.instances(self.resource).iter().any(|instance| self.is_set(instance, item))
     }
 
     /// With no `policy_type`, another type's defining block shows which type was meant.
     fn forgotten_type(&self) -> Option<Finding<'a>> {
-        let defines = |item: &Item<'a>| {
-            self.table
-                .types
-                .iter()
-                .find(|it| it.name != self.table.default_type && it.defined_by == item.name())
-        };
         let blocks: Vec<(Item<'a>, &PolicyType)> = self
             .arguments
             .iter()
-            .filter(|item| self.is_set_for_any_caller(**item))
-            .filter_map(|item| Some((*item, defines(item)?)))
+            .filter_map(|&item| Some((item, self.other_type(item)?)))
             .collect();
-        let &(site, meant) = blocks.first()?;
+        let &(site, meant) = blocks.iter().find(|(item, _)| self.is_set_for_a_caller(*item))?;
         let default = self.table.find(self.table.default_type)?;
         let is_optional = site.as_block().is_some_and(|block| block.kind() == "dynamic")
             && self.has(default.defined_by);
-        let fix = if is_optional || blocks.iter().any(|(_, other)| other.name != meant.name) {
-            Err(Refusal::new(
-                "the policy holds the definitions of several types",
-                "set `policy_type` to the one that is meant",
-            ))
+        let fix = if is_optional
+            || blocks.iter().any(|&(item, other)| other.name != meant.name && self.can_be_set(item))
+        {
+            Err(several_types())
         } else {
             let mut fix = Fix::new(format!("set policy_type to {}", meant.name));
             let line = format!("policy_type = {}", quote(meant.name));
@@ -126,15 +131,35 @@ impl<'a> Policy<'_, 'a> {
         Some(Finding { detail: "type".to_owned(), ..Finding::new(self.resource, site, cause, fix) })
     }
 
+    /// Another type's block that no caller in sight uses shows that the type is meant to vary.
+    fn strip_untyped(&self) -> Vec<Finding<'a>> {
+        let mut findings = self.strip(self.table.default_type);
+        if self
+            .arguments
+            .iter()
+            .any(|&item| self.other_type(item).is_some() && self.can_be_set(item))
+        {
+            for finding in findings.iter_mut().filter(|it| it.fix.is_ok()) {
+                finding.fix = Err(several_types());
+            }
+        }
+        findings
+    }
+
+    /// The type that `item` defines, unless that is the default.
+    fn other_type(&self, item: Item<'a>) -> Option<&'static PolicyType> {
+        let mut others = self.table.types.iter().filter(|it| it.name != self.table.default_type);
+        others.find(|it| it.defined_by == item.name())
+    }
+
     /// Removes what a policy that is always of type `name` does not take.
     fn strip(&self, name: &str) -> Vec<Finding<'a>> {
         let Some(policy_type) = self.table.find(name).filter(|_| self.table.strips) else {
             return Vec::new();
         };
         let foreign = self.arguments.iter().copied().filter(|item| !policy_type.takes(item.name()));
-        let drifts = |item: Item<'a>| {
-            !self.resource.ignores(item.name()) && self.is_set_for_any_caller(item)
-        };
+        let drifts =
+            |item: Item<'a>| !self.resource.ignores(item.name()) && self.is_set_for_a_caller(item);
         self.findings(foreign.map(|item| (item, drifts(item))).collect(), |items, names, drifts| {
             let cause = match drifts {
                 true => format!("a {name} policy does not take {names}, so the plan shows it for ever or the apply fails"),
@@ -143,10 +168,13 @@ impl<'a> Policy<'_, 'a> {
             if !self.has(policy_type.defined_by) {
                 return (cause, Err(undefined(policy_type)));
             }
-            let mut fix = Fix::new(format!("remove {names}"));
-            items.iter().for_each(|&item| fix.edits.remove(item));
-            fix.edits.stop_ignoring(self.resource.block, &items.iter().map(|item| item.name()).collect::<Vec<_>>());
-            (cause, Ok(fix))
+            let fix = self.unsetting(items, format!("remove {names}")).map(|mut fix| {
+                let names: Vec<&str> = items.iter().map(|item| item.name()).collect();
+                items.iter().for_each(|&item| fix.edits.remove(item));
+                fix.edits.stop_ignoring(self.resource.block, &names);
+                fix
+            });
+            (cause, fix)
         })
     }
 
@@ -177,6 +205,13 @@ impl<'a> Policy<'_, 'a> {
         };
         [true, false].into_iter().filter_map(finding).collect()
     }
+}
+
+fn several_types() -> Refusal {
+    Refusal::new(
+        "the policy holds the definitions of several types",
+        "set `policy_type` to the one that is meant",
+    )
 }
 
 fn undefined(PolicyType { name, defined_by, .. }: &PolicyType) -> Refusal {

@@ -1,0 +1,1 @@
+findings = ["manual aws_autoscaling_policy.burst"]

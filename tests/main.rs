@@ -3,5 +3,6 @@
 mod cli;
 mod codemods;
 mod files;
+mod layers;
 mod monorepo;
 mod support;

@@ -68,12 +68,13 @@ impl Renames {
 pub struct Code {
     text: String,
     has_operator: bool,
+    is_conditional: bool,
 }
 
 impl Code {
     /// Text that can stand anywhere: a reference, call, literal or bracketed expression.
     pub fn term(text: impl Into<String>) -> Self {
-        Self { text: text.into(), has_operator: false }
+        Self { text: text.into(), has_operator: false, is_conditional: false }
     }
 
     /// An expression as it was written, without a 0.11-style `"${ }"` around it.
@@ -90,7 +91,7 @@ impl Code {
             (kind, _) => (text, kind),
         };
         let has_operator = matches!(kind, ExprKind::Conditional(_) | ExprKind::Binary(..));
-        Self { text, has_operator }
+        Self { text, has_operator, is_conditional: matches!(kind, ExprKind::Conditional(_)) }
     }
 
     /// As the whole value of an attribute or object entry.
@@ -114,6 +115,11 @@ impl Code {
     /// Beside an operator or a `for` keyword.
     pub fn operand(&self) -> String {
         if self.has_operator { format!("({})", self.argument()) } else { self.argument() }
+    }
+
+    /// Before the `?` of a conditional.
+    pub fn condition(&self) -> String {
+        if self.is_conditional { self.operand() } else { self.value() }
     }
 
     /// As part of a quoted string.

@@ -7,11 +7,18 @@ use crate::syntax::{Block, File, Item, Span, trivia};
 #[derive(Default)]
 pub struct Editor<'a> {
     splices: Vec<(&'a File, Splice)>,
+    has_reshaped_object: bool,
 }
 
 impl<'a> Editor<'a> {
     pub fn splices(&self) -> &[(&'a File, Splice)] {
         &self.splices
+    }
+
+    /// Whether an edit adds to or takes from a block that is written as an object. Such edits are
+    /// wrong: an object has commas, and has to list every argument.
+    pub fn reshapes_an_object(&self) -> bool {
+        self.has_reshaped_object
     }
 
     /// Replaces text within a line, such as a name or a reference.
@@ -22,6 +29,7 @@ impl<'a> Editor<'a> {
     /// Replaces an item with one or more. Its comments stay where they are.
     pub fn replace(&mut self, item: impl Into<Item<'a>>, code: &str) {
         let item = item.into();
+        self.has_reshaped_object |= item.as_block().is_some_and(Block::is_object);
         if let Some(parent) = item.parent().filter(|_| code.contains('\n')) {
             self.open_up(parent);
         }
@@ -32,6 +40,7 @@ impl<'a> Editor<'a> {
     /// Removes an item with the comments that belong to it.
     pub fn remove(&mut self, item: impl Into<Item<'a>>) {
         let item = item.into();
+        self.has_reshaped_object |= item.is_in_objects();
         if let Some(parent) = item.parent() {
             self.open_up(parent);
         }
@@ -103,6 +112,7 @@ impl<'a> Editor<'a> {
     }
 
     fn offset_below(&mut self, anchor: Item<'a>) -> usize {
+        self.has_reshaped_object |= anchor.is_in_objects();
         let below = trivia::next_line(&anchor.file().text, anchor.extent().end);
         anchor.parent().map_or(below, |parent| {
             self.open_up(parent);
@@ -131,6 +141,7 @@ impl<'a> Editor<'a> {
 
     /// Gives each brace of a one-line block a line of its own.
     pub(super) fn open_up(&mut self, block: Block<'a>) {
+        self.has_reshaped_object |= block.is_object();
         let (text, close) = (&block.file.text, block.span.end - 1);
         let style = style_inside(block);
         let space_before =

@@ -142,6 +142,10 @@ impl<'l> Ledger<'l> {
         let Some(Entry { finding, owner, .. }) = self.entries.get_mut(identity) else { return };
         finding.remedy =
             Remedy::Rewritten { summary: fix.summary.clone(), caveats: fix.caveats.clone() };
+        let writes =
+            fix.writes.iter().map(|it| format!("{}.{}", it.resource.address(), it.attribute));
+        finding.writes = writes.collect::<BTreeSet<_>>().into_iter().collect();
+        finding.creates = fix.creates.iter().map(ToString::to_string).collect();
         // Offsets of later passes are not those of the original, and the resource's range stands in.
         let is_original = self.pass == 0 || owner.is_some();
         for (file, splice) in fix.edits.splices().iter().filter(|_| is_original) {
@@ -211,6 +215,8 @@ impl<'l> Ledger<'l> {
             related: related.collect(),
             cause: found.cause.clone(),
             remedy,
+            writes: Vec::new(),
+            creates: Vec::new(),
             edited: vec![self.lines_of(found.resource)],
             roots,
         }

@@ -9,6 +9,8 @@ use crate::terraform::{CallGraph, Inputs, VariableFlag, Workspace};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+const VARIABLE_PREFIX: &str = "TF_VAR_";
+
 pub fn workspace(
     request: Request<'_>,
     scan: &mut Scan,
@@ -26,9 +28,14 @@ pub fn workspace(
             Error::VarFile(Box::new(Message::at(location, error.message)))
         })?;
     }
-    let variables = std::env::vars_os().filter_map(|(name, value)| {
-        Some((name.to_str()?.strip_prefix("TF_VAR_")?.to_owned(), value.into_string().ok()?))
-    });
+    let environment = std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    let (variables, others): (Vec<_>, Vec<_>) = environment
+        .filter(|(name, _)| name.starts_with("TF_"))
+        .partition(|(name, _)| name.starts_with(VARIABLE_PREFIX));
+    let variables = variables
+        .into_iter()
+        .map(|(name, value)| (name[VARIABLE_PREFIX.len()..].to_owned(), value));
     let tracked = request.selection.codemods.tracked();
     let parse = |bytes: &[u8]| State::parse(bytes, &tracked);
     let inputs = Inputs {
@@ -36,6 +43,7 @@ pub fn workspace(
         flags: values.variables.clone(),
         root_var_files: values.root_var_files.clone(),
         environment: variables.collect(),
+        provider_environment: others.into_iter().collect(),
         states: BTreeMap::new(),
     };
     let mut workspace = Workspace::new(graph, inputs);

@@ -1,6 +1,6 @@
 //! A codemod as a value, and the ones that a run knows.
 
-use super::{Context, Finding, ResourceType};
+use super::{Context, Finding, Fix, Refusal, ResourceType, review};
 use crate::syntax::fields::nearest;
 use crate::terraform::state::Tracked;
 use std::ops::Deref;
@@ -40,6 +40,21 @@ impl Codemod {
             rule_text: None,
             check: Box::new(check),
         }
+        .reviewed_by(review)
+    }
+
+    /// Makes every fix pass `review`, which may add caveats to it or refuse it.
+    pub fn reviewed_by(
+        self,
+        review: for<'a> fn(&Context<'a>, &mut Fix<'a>) -> Result<(), Refusal>,
+    ) -> Self {
+        let check = self.check;
+        let reviewed: Box<Check> = Box::new(move |context| {
+            let pass = |mut fix| review(context, &mut fix).map(|()| fix);
+            let findings = check(context).into_iter();
+            findings.map(|finding| Finding { fix: finding.fix.and_then(pass), ..finding }).collect()
+        });
+        Self { check: reviewed, ..self }
     }
 
     pub fn with_triggers(self, triggers: &[&[&str]]) -> Self {
@@ -108,7 +123,7 @@ impl Catalogue {
     pub fn types(&self) -> Vec<&'static ResourceType> {
         let declared = self.iter().flat_map(|codemod| codemod.types.iter().copied());
         let mut types: Vec<_> =
-            declared.flat_map(|it| it.parent().into_iter().chain([it])).collect();
+            declared.flat_map(|it| it.parents().iter().copied().chain([it])).collect();
         types.sort_by_key(|it| it.name);
         types.dedup_by_key(|it| it.name);
         types
@@ -117,6 +132,6 @@ impl Catalogue {
     /// The types that exist before a rewrite, so that a state can tell their IDs and instances.
     pub fn tracked(&self) -> Tracked {
         let existing = self.types().into_iter().filter(|it| it.import_id.is_empty());
-        existing.map(|it| (it.name.to_owned(), it.children.map(str::to_owned))).collect()
+        existing.map(|it| (it.name, it.readable)).collect()
     }
 }

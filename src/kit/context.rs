@@ -1,7 +1,7 @@
 //! What a codemod is given: one module, seen alone and from each of its callers.
 
 use super::suppression::{self, Directive};
-use super::{Refusal, Site};
+use super::{Refusal, Site, readers};
 use crate::syntax::{Block, File, Item, Span};
 use crate::terraform::versions::{self, Version};
 use crate::terraform::{Declaration, Instance, Module, Problem, Referrer, Scope};
@@ -45,6 +45,7 @@ pub struct Context<'a> {
     new_names: Rc<RefCell<HashSet<(&'static str, String)>>>,
     directives: RefCell<HashMap<*const File, Vec<Directive<'a>>>>,
     suppressed: RefCell<HashSet<Suppressed>>,
+    pub(super) readers: readers::Cache<'a>,
 }
 
 impl<'a> Context<'a> {
@@ -57,6 +58,7 @@ impl<'a> Context<'a> {
             new_names: Rc::default(),
             directives: RefCell::default(),
             suppressed: RefCell::default(),
+            readers: readers::Cache::default(),
         }
     }
 
@@ -137,6 +139,28 @@ impl<'a> Context<'a> {
             detached.filter(|it| !seen.contains(&std::ptr::from_ref(it.instance.declaration))),
         );
         found
+    }
+
+    /// False for a reference that only a caller which is not in the scan could bring about.
+    pub fn is_in_effect(&self, referrer: &Referrer<'a>) -> bool {
+        let target = &referrer.target.instance;
+        !std::ptr::eq(target.env.scope, self.detached) || !self.has_callers()
+    }
+
+    fn has_callers(&self) -> bool {
+        let is_real = |scope: &&'a Scope<'a>| {
+            scope.call().is_some() || scope.root().is_some_and(|root| root.has_real_inputs())
+        };
+        self.scopes().iter().any(is_real)
+    }
+
+    /// Whether every root keeps the provider below `version`.
+    pub fn is_provider_always_below(&self, provider: &str, version: Version) -> bool {
+        let is_below = |scope: &&'a Scope<'a>| {
+            versions::provider_held_below(scope, provider, version).is_some()
+        };
+        is_below(&self.detached)
+            || (!self.scopes().is_empty() && self.scopes().iter().all(is_below))
     }
 
     /// Fails with the reason if any root keeps the provider below `version`.

@@ -3,12 +3,20 @@
 use super::{Refusal, StateStep};
 use crate::edit::Editor;
 use crate::syntax::{Attribute, Block, Expr, File, Item, Span};
-use crate::terraform::Declaration;
+use crate::terraform::{Address, Declaration};
 
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
     pub file: &'a File,
     pub span: Span,
+}
+
+impl Site<'_> {
+    /// `main.tf:12`
+    pub fn place(self) -> String {
+        let name = self.file.path.file_name().unwrap_or_default().display();
+        format!("{name}:{}", self.file.position(self.file.shown_span(self.span).start).line)
+    }
 }
 
 impl<'a> From<Item<'a>> for Site<'a> {
@@ -80,9 +88,23 @@ pub struct Fix<'a> {
     pub caveats: Vec<String>,
     /// What has to happen to the state before that apply.
     pub steps: Vec<StateStep>,
+    /// What that apply may change on resources that exist.
+    pub writes: Vec<Write<'a>>,
+    /// New resources that it creates, as opposed to imports.
+    pub creates: Vec<Address>,
 }
 
-impl Fix<'_> {
+/// A top-level argument or block of a resource.
+pub struct Write<'a> {
+    pub resource: &'a Declaration<'a>,
+    pub attribute: String,
+}
+
+impl<'a> Fix<'a> {
+    pub fn may_write(&mut self, resource: &'a Declaration<'a>, attribute: &str) {
+        self.writes.push(Write { resource, attribute: attribute.to_owned() });
+    }
+
     pub fn new(summary: impl Into<String>) -> Self {
         Self { summary: summary.into(), ..Self::default() }
     }

@@ -2,10 +2,11 @@
 
 mod codemod;
 mod context;
+pub mod extract;
 mod finding;
-pub mod loops;
 pub mod readers;
 mod refusal;
+mod review;
 mod steps;
 pub mod suppression;
 pub mod survey;
@@ -14,4 +15,5 @@ pub use codemod::{Catalogue, Codemod, UnknownCodemod};
 pub use context::{Context, Options, slug};
 pub use finding::{Finding, Fix, Site, in_words};
 pub use refusal::Refusal;
+pub use review::review;
 pub use steps::{IdPart, ResourceType, StateStep};

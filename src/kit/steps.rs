@@ -25,8 +25,8 @@ pub struct ResourceType {
     pub import_id: &'static [IdPart],
     /// The argument whose value becomes its ID, if one does.
     pub named_by: Option<&'static str>,
-    /// The attribute in which a state lists its children, whichever resource manages them.
-    pub children: Option<&'static str>,
+    /// What is kept of it from a state besides the ID, each as `block.name`.
+    pub readable: &'static [&'static str],
     /// False for an instance that a re-import would harm.
     pub may_reimport: for<'a> fn(&Instance<'a>) -> bool,
     /// The key under which a journal without `steps` names the resources to import.
@@ -35,9 +35,10 @@ pub struct ResourceType {
 
 pub enum IdPart {
     Text(&'static str),
-    /// The ID of the resource that this argument points at.
-    Parent(&'static str, &'static ResourceType),
-    /// The first that is set of these arguments, each `name` or `block.name`.
+    /// The ID of the resource that this argument points at, which is of one of these types.
+    Parent(&'static str, &'static [&'static ResourceType]),
+    /// The first that is set of these arguments, each `name` or `block.name`. If the parent has
+    /// anything `readable`, a child exists only if its key is among those values.
     Key {
         noun: &'static str,
         arguments: &'static [&'static str],
@@ -51,22 +52,23 @@ impl ResourceType {
             noun,
             import_id: &[],
             named_by: None,
-            children: None,
+            readable: &[],
             may_reimport: |_| true,
             journal_key: None,
         }
     }
 
-    pub fn parent(&self) -> Option<&'static Self> {
-        self.import_id.iter().find_map(|part| match part {
-            IdPart::Parent(_, parent) => Some(*parent),
+    pub fn parents(&self) -> &'static [&'static Self] {
+        let parents = self.import_id.iter().find_map(|part| match part {
+            IdPart::Parent(_, parents) => Some(*parents),
             _ => None,
-        })
+        });
+        parents.unwrap_or_default()
     }
 
     /// Whether the code alone can ever tell an import ID.
     pub fn has_id_in_code(&self) -> bool {
-        self.parent().is_none_or(|parent| parent.named_by.is_some())
+        self.parents().iter().all(|parent| parent.named_by.is_some())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::kit::{IdPart, ResourceType};
 use crate::syntax::quote;
 use crate::terraform::state::Stored;
-use crate::terraform::{Doubt, Hint, Instance, Root, Value};
+use crate::terraform::{Declaration, Doubt, Hint, Instance, Root, Value};
 
 /// An argument's text. `None` if it is not set.
 pub type Text = Option<Result<String, Doubt>>;
@@ -21,7 +21,7 @@ pub trait Attributes {
     /// `path` is `name` or `block.name`.
     fn text(&self, path: &str) -> Text;
     /// `None` if the parent does not exist yet.
-    fn parent(&self, argument: &str, of_type: &ResourceType) -> Option<Parent<'_>>;
+    fn parent(&self, argument: &str, types: &[&ResourceType]) -> Option<Parent<'_>>;
 }
 
 pub struct ImportId {
@@ -47,12 +47,12 @@ impl ImportId {
         for part in of_type.import_id {
             match *part {
                 IdPart::Text(text) => id.push(text),
-                IdPart::Parent(argument, parent_type) => {
-                    let parent = attributes.parent(argument, parent_type)?;
+                IdPart::Parent(argument, types) => {
+                    let parent = attributes.parent(argument, types)?;
                     stored = parent.stored;
                     match parent.id {
                         Ok(text) => id.push(&text),
-                        Err(doubt) => id.push_gap(parent_type.noun, doubt, parent.reference),
+                        Err(doubt) => id.push_gap(types[0].noun, doubt, parent.reference),
                     }
                 }
                 IdPart::Key { noun, arguments } => {
@@ -117,20 +117,19 @@ impl Attributes for Instance<'_> {
         (!value.is_null()).then(|| text_of(&value))
     }
 
-    fn parent(&self, argument: &str, of_type: &ResourceType) -> Option<Parent<'_>> {
+    fn parent(&self, argument: &str, types: &[&ResourceType]) -> Option<Parent<'_>> {
         let value = self.argument(argument);
         let state = self.env.scope.root().and_then(Root::state);
         let origins = value.origins();
-        let parent = match origins.as_slice() {
-            [origin]
-                if origin.instance.declaration.kind() == "resource"
-                    && origin.instance.declaration.type_name() == of_type.name
-                    && (value.origin().is_some() || self.address().is_err()) =>
-            {
-                &origin.instance
-            }
-            _ => return Some(Parent { id: text_of(&value), reference: None, stored: None }),
+        let type_of = |it: &Declaration<'_>| {
+            types.iter().find(|of_type| it.kind() == "resource" && it.type_name() == of_type.name)
         };
+        let only = origins.first().filter(|_| origins.len() == 1);
+        let (parent, of_type) =
+            match only.and_then(|it| Some((&it.instance, type_of(it.instance.declaration)?))) {
+                Some(found) if value.origin().is_some() || self.address().is_err() => found,
+                _ => return Some(Parent { id: text_of(&value), reference: None, stored: None }),
+            };
         let (stored, address) = (parent.in_state(), parent.address().ok());
         let id = match stored.and_then(|it| it.id.clone()) {
             Some(id) => Ok(id),

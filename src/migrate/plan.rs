@@ -98,10 +98,10 @@ impl Attributes for Creation<'_> {
         }
     }
 
-    fn parent(&self, argument: &str, of_type: &ResourceType) -> Option<Parent<'_>> {
+    fn parent(&self, argument: &str, types: &[&ResourceType]) -> Option<Parent<'_>> {
         // An ID that is not known yet belongs to a parent that is about to be created.
         let id = self.at("after", argument).as_str()?;
-        if self.new_parents.contains(&(of_type.name, id)) {
+        if types.iter().any(|it| self.new_parents.contains(&(it.name, id))) {
             return None;
         }
         let stored = self.prior.with_id(id);

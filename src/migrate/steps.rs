@@ -44,7 +44,7 @@ impl Migrator<'_> {
         resources: &[(&ResourceType, &'a Declaration<'a>)],
     ) -> Vec<Step> {
         let parents: BTreeSet<&str> =
-            resources.iter().filter_map(|(of_type, _)| Some(of_type.parent()?.name)).collect();
+            resources.iter().flat_map(|(of_type, _)| of_type.parents()).map(|it| it.name).collect();
         let mut steps = Vec::new();
         for &scope in context.scopes().iter().filter(|_| !resources.is_empty()) {
             let blank = self.blank(scope, Action::Import);

@@ -44,6 +44,10 @@ pub struct Finding {
     pub remedy: Remedy,
     /// The lines in or beside which the fix makes its changes. The first range is the resource.
     pub edited: Vec<LineRange>,
+    /// What the first apply after the rewrite may change, each as `TYPE.NAME.attribute` in the module.
+    pub writes: Vec<String>,
+    /// The new resources that it creates.
+    pub creates: Vec<String>,
     /// The roots that use the module.
     pub roots: Arc<[Root]>,
 }

@@ -57,6 +57,8 @@ fn finding(finding: &Finding) -> Value {
         "fix": fix,
         "reason": reason,
         "caveats": finding.caveats(),
+        "writes": finding.writes,
+        "creates": finding.creates,
     })
 }
 

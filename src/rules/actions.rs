@@ -47,13 +47,21 @@ pub fn edit<'a>(
     let mut moved: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for Action { argument, change } in pending(rule, place) {
         let items = place.items(argument);
+        let touched = match change {
+            Change::Ignore { .. } => Vec::new(),
+            Change::Rename { to } | Change::Move { into: to, .. } => vec![argument, to],
+            Change::Remove | Change::Set { .. } => vec![argument],
+        };
+        touched
+            .into_iter()
+            .for_each(|name| fix.may_write(place.resource, rule.block.first().unwrap_or(name)));
         if matches!(change, Change::Remove | Change::Rename { .. } | Change::Move { .. }) {
-            readers::require_unread(context, place.resource, argument)?;
+            fix.caveats.extend(readers::require_unread(context, place.resource, argument)?);
         }
         match change {
             Change::Remove => items.into_iter().for_each(|item| fix.edits.remove(item)),
             Change::Rename { to } => {
-                make_room(context, place, to, fix)?;
+                make_room(context, place, argument, to, fix)?;
                 items.into_iter().for_each(|item| rename(item, to, fix));
             }
             Change::Move { into, to } => {
@@ -93,7 +101,10 @@ pub fn edit<'a>(
         let lines = lines.join("\n");
         match place.nested(into).first() {
             Some(block) => fix.edits.add_attribute(block.content, &lines),
-            None => fix.edits.add_block(place.body(), &format!("{into} {{\n{lines}\n}}")),
+            None => {
+                fix.edits.add_block(place.body(), &format!("{into} {{\n{lines}\n}}"));
+                fix.caveats.push(format!("the new `{into}` block brings the provider's defaults for its other arguments, which the plan may apply"));
+            }
         }
     }
     Ok(())
@@ -144,6 +155,7 @@ pub fn edit_lifecycle<'a>(
 fn make_room<'a>(
     context: &Context<'a>,
     place: &Place<'a>,
+    old_name: &str,
     name: &str,
     fix: &mut Fix<'a>,
 ) -> Result<(), Refusal> {
@@ -151,12 +163,14 @@ fn make_room<'a>(
         let is_placeholder = item.as_attribute().map(|it| it.value()).is_some_and(|value| {
             value.node.references().is_empty() && is_blank(&context.detached.env().eval(value))
         });
-        if !is_placeholder || item.extent() != item.span() {
+        let is_in_object = place.body().is_object();
+        if !is_placeholder || (item.extent() != item.span() && !is_in_object) {
             return Err(Refusal::because(format!(
                 "`{name}` is set too, and the two have to be merged"
             )));
         }
-        fix.edits.remove(item);
+        // An object has to list every argument, so the two names change places.
+        if is_in_object { rename(item, old_name, fix) } else { fix.edits.remove(item) }
     }
     Ok(())
 }

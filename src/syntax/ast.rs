@@ -3,6 +3,7 @@
 use super::Span;
 use compact_str::CompactString;
 pub use hcl_edit::expr::{BinaryOperator, UnaryOperator};
+use std::sync::OnceLock;
 
 #[derive(Debug)]
 pub enum Item {
@@ -15,6 +16,14 @@ pub struct Attribute {
     pub span: Span,
     pub name: Span,
     pub value: Expr,
+    /// The value read as nested blocks, once something has asked for that.
+    pub(super) blocks: OnceLock<Box<[Block]>>,
+}
+
+impl Attribute {
+    pub(super) fn new(span: Span, name: Span, value: Expr) -> Self {
+        Self { span, name, value, blocks: OnceLock::new() }
+    }
 }
 
 #[derive(Debug)]
@@ -27,13 +36,13 @@ pub struct Block {
     pub items: Vec<Item>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub span: Span,
     pub kind: ExprKind,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ExprKind {
     Null,
     Bool(bool),
@@ -56,14 +65,14 @@ pub enum ExprKind {
     For(Box<For>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub name: CompactString,
     pub arguments: Vec<Expr>,
     pub expands_last: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct For {
     pub key_name: Option<String>,
     pub value_name: String,
@@ -74,14 +83,14 @@ pub struct For {
     pub condition: Option<Expr>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Step {
     /// Where the step ends. It starts where the one before it ends.
     pub end: usize,
     pub kind: StepKind,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum StepKind {
     Attribute(CompactString),
     Index(Box<Expr>),

@@ -219,8 +219,12 @@ impl File {
     /// The items around `span`, outermost first.
     pub fn items_around(&self, span: Span) -> Vec<Item<'_>> {
         let top = self.top_level(span).map(|(item, _)| item);
-        let path = std::iter::successors(top, |item| {
-            item.as_block()?.items().find(|inner| inner.span().contains(span))
+        let path = std::iter::successors(top, |item| match *item {
+            Item::Block(block) => block.items().find(|inner| inner.span().contains(span)),
+            Item::Attribute(it) if it.span == span => None,
+            Item::Attribute(it) => {
+                it.as_blocks().find(|inner| inner.span.contains(span)).map(Item::from)
+            }
         });
         path.collect()
     }

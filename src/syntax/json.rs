@@ -4,34 +4,14 @@ use super::lexer::{Kind, Lexer};
 use super::{SyntaxError, quote};
 use serde_json::Value;
 
-/// JSON does not say which properties are blocks; the schema does. These are the blocks of the
-/// language and of the resources that the codemods read.
-const NESTED_BLOCKS: &[&str] = &[
-    "auto_scaling_group_provider",
-    "cloud",
-    "content",
-    "default_tags",
-    "ebs_block_device",
-    "global_secondary_index",
-    "ignore_tags",
-    "instance_refresh",
-    "launch_template",
-    "launch_template_specification",
-    "lifecycle",
-    "managed_scaling",
-    "mixed_instances_policy",
-    "override",
-    "predictive_scaling_configuration",
-    "predictive_scaling_policy_configuration",
-    "required_providers",
-    "root_block_device",
-    "route",
-    "step_adjustment",
-    "step_scaling_policy_configuration",
-    "suspended_state",
-    "tag",
-    "target_tracking_configuration",
-    "target_tracking_scaling_policy_configuration",
+/// JSON does not say which properties are blocks. These are the language's own. A provider's stay
+/// objects, which `Attribute::as_blocks` reads.
+const LANGUAGE_BLOCKS: [(&str, &str); 5] = [
+    ("data", "lifecycle"),
+    ("dynamic", "content"),
+    ("resource", "lifecycle"),
+    ("terraform", "cloud"),
+    ("terraform", "required_providers"),
 ];
 
 pub fn configuration(json: &str) -> Result<String, SyntaxError> {
@@ -88,7 +68,7 @@ fn item(hcl: &mut String, parent: &str, name: &str, value: &Value) {
         (_, "dynamic" | "backend" | "provisioner", _) if has_blocks => {
             return block(hcl, name, name, 1, value);
         }
-        _ if has_blocks && NESTED_BLOCKS.contains(&name) => {
+        _ if LANGUAGE_BLOCKS.contains(&(parent, name)) || (has_blocks && holds_dynamic(value)) => {
             return block(hcl, name, name, 0, value);
         }
         ("variable", "type", Value::String(bare))
@@ -98,6 +78,15 @@ fn item(hcl: &mut String, parent: &str, name: &str, value: &Value) {
         _ => expression(value, template),
     };
     hcl.push_str(&format!("{name} = {text}\n"));
+}
+
+/// Only a block can hold a dynamic block.
+fn holds_dynamic(value: &Value) -> bool {
+    let is_dynamic = |labelled: &Value| {
+        properties(labelled).any(|(_, body)| properties(body).any(|(name, _)| name == "for_each"))
+    };
+    properties(value)
+        .any(|(name, inner)| (name == "dynamic" && is_dynamic(inner)) || holds_dynamic(inner))
 }
 
 fn expression(value: &Value, string: fn(&str) -> String) -> String {

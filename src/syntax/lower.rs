@@ -77,7 +77,7 @@ impl Lowering<'_> {
             Structure::Attribute(attribute) => {
                 let (name, value) = (self.span(&attribute.key), self.expr(&attribute.value));
                 let span = Span::new(name.start, value.span.end);
-                Item::Attribute(Attribute { span, name, value })
+                Item::Attribute(Attribute::new(span, name, value))
             }
             Structure::Block(block) => {
                 let span = self.span(block);

@@ -10,6 +10,7 @@ pub mod lexer;
 mod lower;
 mod mask;
 mod node;
+mod objects;
 mod outline;
 mod plain;
 mod squeeze;

@@ -74,10 +74,10 @@ impl<'a> Block<'a> {
         self.node.labels.get(index).map_or("", String::as_str)
     }
 
-    /// The type and labels.
+    /// The type and labels, or the `{` of an object.
     pub fn header(self) -> Span {
         let header = self.file.text[self.span.start..self.open].trim_end();
-        Span::new(self.span.start, self.span.start + header.len())
+        Span::new(self.span.start, self.span.start + header.len().max(1))
     }
 
     pub fn items(self) -> impl DoubleEndedIterator<Item = Item<'a>> {

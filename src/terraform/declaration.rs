@@ -1,7 +1,7 @@
 //! A top-level block, seen as Terraform sees it: merged with its override files.
 
 use crate::syntax::ast::ExprKind;
-use crate::syntax::{Attribute, Block, Expr, Item};
+use crate::syntax::{Attribute, Block, Expr};
 
 pub struct Declaration<'a> {
     pub block: Block<'a>,
@@ -13,6 +13,8 @@ pub enum Repetition<'a> {
     Single,
     Count(Expr<'a>),
     ForEach(Expr<'a>),
+    /// OpenTofu's `lifecycle { enabled }`: one instance without a key, or none.
+    Enabled(Expr<'a>),
 }
 
 #[derive(Clone, Copy)]
@@ -21,7 +23,7 @@ pub struct Dynamic<'a> {
     pub iterator: &'a str,
 }
 
-/// A nested block, written out or dynamic.
+/// A nested block: written out, dynamic, or an object in a list or in JSON.
 #[derive(Clone, Copy)]
 pub struct Nested<'a> {
     /// The block itself, or the `dynamic` block.
@@ -33,11 +35,13 @@ pub struct Nested<'a> {
 
 impl<'a> Nested<'a> {
     pub fn all_in(parent: Block<'a>, name: &str) -> Vec<Self> {
-        parent
-            .blocks()
-            .filter(|block| Item::from(*block).name() == name)
-            .filter_map(Self::new)
-            .collect()
+        let named = parent.items().filter(|item| item.name() == name);
+        let blocks = named.flat_map(|item| {
+            item.as_block()
+                .into_iter()
+                .chain(item.as_attribute().into_iter().flat_map(Attribute::as_blocks))
+        });
+        blocks.filter_map(Self::new).collect()
     }
 
     /// `None` for a `dynamic` block that lacks its `for_each` or `content`.
@@ -87,10 +91,8 @@ impl<'a> Declaration<'a> {
     }
 
     pub fn nested(&self, name: &str) -> Vec<Nested<'a>> {
-        self.layers()
-            .map(|layer| Nested::all_in(layer, name))
-            .find(|found| !found.is_empty())
-            .unwrap_or_default()
+        let layer = self.layers().find(|layer| layer.items().any(|item| item.name() == name));
+        layer.map(|layer| Nested::all_in(layer, name)).unwrap_or_default()
     }
 
     /// The blocks at the end of a path of block names.
@@ -105,7 +107,9 @@ impl<'a> Declaration<'a> {
         match (self.value("count"), self.value("for_each")) {
             (Some(count), _) => Repetition::Count(count),
             (None, Some(for_each)) => Repetition::ForEach(for_each),
-            (None, None) => Repetition::Single,
+            (None, None) => self
+                .lifecycle("enabled")
+                .map_or(Repetition::Single, |it| Repetition::Enabled(it.value())),
         }
     }
 

@@ -1,11 +1,12 @@
 //! The instances that `count` and `for_each` make of a resource, data source or module call.
 
 use super::collection::{Builder, Entry, Kind};
+use super::secrets;
 use super::state::Stored;
 use super::value::{Origin, Value};
 use super::{Declaration, Env, Repetition, Scope};
 use super::{Doubt, Hint};
-use crate::syntax::ast::ExprKind;
+use crate::syntax::ast::{self, ExprKind};
 use crate::syntax::{Expr, quote};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
@@ -46,6 +47,7 @@ impl<'a> Instances<'a> {
             Repetition::Single => Value::list([Value::Null]),
             Repetition::Count(count) => indexes(&env.eval(count)),
             Repetition::ForEach(for_each) => env.eval(for_each),
+            Repetition::Enabled(condition) => indexes(&count_of(&env.eval(condition))),
         };
         let mut collection = scope.at_least_one(repetition, evaluate());
         if collection.key_doubt().is_some() && assume_from_state(scope, declaration) {
@@ -61,7 +63,7 @@ impl<'a> Instances<'a> {
         let instance = |entry: Entry<'a>| {
             scope.session.charge(INSTANCE_STEPS);
             let (env, key) = match repetition {
-                Repetition::Single => (env.clone(), None),
+                Repetition::Single | Repetition::Enabled(_) => (env.clone(), None),
                 Repetition::Count(_) => (
                     env.bind("count", Value::map([("index", entry.value.clone())])),
                     Some(entry.value),
@@ -87,7 +89,8 @@ impl<'a> Instances<'a> {
             instance.child().map_or_else(|| Value::Resource(instance.clone()), Value::Module)
         };
         let kind = match (declaration.repetition(), self.all.first()) {
-            (Repetition::Single, Some(only)) => return object(only),
+            (Repetition::Single | Repetition::Enabled(_), Some(only)) => return object(only),
+            (Repetition::Enabled(_), None) if self.gap.is_none() => return Value::Null,
             (Repetition::ForEach(_), _) => Kind::Map,
             _ => Kind::List,
         };
@@ -97,6 +100,15 @@ impl<'a> Instances<'a> {
             certain: instance.existence.is_none(),
         });
         Builder { entries: entries.collect(), gap: self.gap.clone() }.finish(kind)
+    }
+}
+
+/// As `enabled ? 1 : 0`.
+fn count_of<'a>(enabled: &Value<'a>) -> Value<'a> {
+    match (enabled.as_bool(), enabled.doubt()) {
+        (Some(is_on), _) => Value::Number(is_on.into()),
+        (None, Some(doubt)) => Value::one_of(doubt, vec![Value::Number(1.0), Value::Number(0.0)]),
+        (None, None) => Value::Failed,
     }
 }
 
@@ -128,13 +140,18 @@ fn assume_from_state<'a>(scope: &'a Scope<'a>, declaration: &Declaration<'a>) ->
     let Some((state, prefix)) = state.zip(scope.address().ok()) else {
         return false;
     };
-    let keys = state.keys(&format!("{prefix}{}", declaration.address()));
+    let address = format!("{prefix}{}", declaration.address());
+    let keys = state.keys(&address);
     match declaration.repetition() {
         // Only these are sure to predate the rewrite. The state lacks what is still to be imported.
         _ if declaration.kind() != "module" && !state.tracks(declaration.type_name()) => {
             return false;
         }
         Repetition::Single => return false,
+        Repetition::Enabled(_) if declaration.kind() == "module" => return false,
+        Repetition::Enabled(condition) => {
+            scope.assume(condition, Value::Bool(state.has_resource(&address)))
+        }
         Repetition::Count(count) => {
             scope.assume(count, Value::Number(keys.len() as f64));
             if let Some((condition, when)) = switch(count) {
@@ -167,11 +184,11 @@ fn switch(count: Expr<'_>) -> Option<(Expr<'_>, bool)> {
 }
 
 impl<'a> Repetition<'a> {
-    /// The value of `count` or `for_each`.
+    /// The value of `count`, `for_each` or `enabled`.
     pub fn expression(self) -> Option<Expr<'a>> {
         match self {
             Self::Single => None,
-            Self::Count(expr) | Self::ForEach(expr) => Some(expr),
+            Self::Count(expr) | Self::ForEach(expr) | Self::Enabled(expr) => Some(expr),
         }
     }
 
@@ -179,6 +196,7 @@ impl<'a> Repetition<'a> {
     pub fn as_switch(self) -> Option<(Expr<'a>, bool)> {
         match self {
             Self::Count(count) => switch(count),
+            Self::Enabled(condition) => Some((condition, true)),
             _ => None,
         }
     }
@@ -247,7 +265,13 @@ impl<'a> Instance<'a> {
             self.declaration.kind() == "resource" && !self.declaration.ignores_any_of(name);
         let configured = if is_as_written { self.argument(name) } else { Value::Null };
         let is_usable = !configured.is_null() && !configured.is_failed();
-        let value = if is_usable { configured } else { Value::unknown(self.doubt(Some(name))) };
+        let mut value = if is_usable { configured } else { Value::unknown(self.doubt(Some(name))) };
+        if secrets::is_marked(self.declaration.type_name(), name) {
+            let doubt =
+                Doubt::new(format!("{}.{name}, which is sensitive", self.declaration.address()));
+            let apply_time = value.doubt().is_some_and(|it| it.apply_time);
+            value = Value::unknown(Doubt { sensitive: true, apply_time, ..doubt });
+        }
         match self.this.upgrade() {
             Some(instance) => {
                 Value::Traced(Rc::new((Origin { instance, attribute: Some(name.into()) }, value)))
@@ -289,9 +313,22 @@ impl<'a> Instance<'a> {
         if let Some(&is_deferred) = self.data_is_deferred.get() {
             return is_deferred;
         }
-        let waits =
-            |expr: &Expr<'a>| self.env.eval(*expr).doubt().is_some_and(|doubt| doubt.apply_time);
-        let is_deferred = self.declaration.block.expressions().iter().any(waits);
+        // A direct reference to a resource counts as a `depends_on`, even if its value is known.
+        let module = self.env.scope.module;
+        let is_resource = |reference: &&ast::Expr| match reference.as_reference() {
+            Some((root, [name, ..])) if root.contains('_') => {
+                name.name().is_some_and(|name| module.declaration("resource", root, name).is_some())
+            }
+            _ => false,
+        };
+        let waits = |expr: &Expr<'a>| {
+            expr.node.references().iter().any(is_resource)
+                || self.env.eval(*expr).doubt().is_some_and(|doubt| doubt.apply_time)
+        };
+        let mut calls = self.env.scope.ancestry().filter_map(Scope::call);
+        let is_deferred = calls.any(|call| {
+            call.declaration.value("depends_on").is_some_and(|it| !it.node.references().is_empty())
+        }) || self.declaration.block.expressions().iter().any(waits);
         *self.data_is_deferred.get_or_init(|| is_deferred)
     }
 }

@@ -24,6 +24,17 @@ const SECRET_ENDINGS: [&str; 12] = [
     "token",
 ];
 
+/// Words in the types that store a secret, and the attributes that then hold it.
+const STORES: [&str; 4] = ["api_key", "parameter", "password", "secret"];
+const CONTENTS: [&str; 6] = ["data", "key", "result", "secret_binary", "value", "values"];
+
+/// Whether a provider is likely to mark this attribute of a resource as sensitive.
+pub(super) fn is_marked(type_name: &str, attribute: &str) -> bool {
+    let is_switch = ["generate_", "manage_"].iter().any(|verb| attribute.starts_with(verb));
+    (is_secret_name(attribute) && !is_switch)
+        || (CONTENTS.contains(&attribute) && STORES.iter().any(|word| type_name.contains(word)))
+}
+
 type Names<'a> = BTreeSet<&'a str>;
 
 impl<'a> Module<'a> {

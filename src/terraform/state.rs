@@ -23,22 +23,42 @@ pub enum Error {
     NotAPlan,
 }
 
-/// The types whose IDs are kept, each with the attribute that lists its children, if one does.
+/// The types whose IDs are kept, each with the other paths (`block.name`) that are.
 /// Nothing else in a state can reach the output.
-pub type Tracked = HashMap<String, Option<String>>;
+pub type Tracked = HashMap<&'static str, &'static [&'static str]>;
 
 /// What is kept of one instance.
 #[derive(Default)]
 pub struct Stored {
     pub id: Option<String>,
-    /// The strings that describe its children, in lower case.
-    children: Option<HashSet<String>>,
+    /// By path, for each block that the state has. Text is in lower case.
+    values: HashMap<&'static str, HashSet<String>>,
 }
 
 impl Stored {
+    fn new(attributes: &Json, paths: &[&'static str]) -> Self {
+        let read = |path: &'static str| {
+            let (block, name) = path.split_once('.')?;
+            let values = attributes[block].as_array()?.iter().map(|it| &it[name]);
+            let text =
+                |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
+            Some((path, values.map(text).collect()))
+        };
+        Self {
+            id: attributes["id"].as_str().filter(|id| !id.is_empty()).map(str::to_owned),
+            values: paths.iter().copied().filter_map(read).collect(),
+        }
+    }
+
+    /// Whether a block has `value` at `path`.
+    pub fn has(&self, path: &str, value: &str) -> bool {
+        self.values.get(path).is_some_and(|values| values.contains(value))
+    }
+
     /// False if the state shows that no child goes by `name`.
     pub fn may_have_child(&self, name: &str) -> bool {
-        self.children.as_ref().is_none_or(|names| names.contains(&name.to_lowercase()))
+        self.values.is_empty()
+            || self.values.keys().any(|path| self.has(path, &name.to_lowercase()))
     }
 }
 
@@ -108,16 +128,7 @@ impl State {
     }
 
     fn add(&mut self, address: &str, type_name: &str, attributes: &Json) {
-        let stored = self.tracked.get(type_name).map(|listing| Stored {
-            id: attributes["id"].as_str().filter(|id| !id.is_empty()).map(str::to_owned),
-            children: listing.as_ref().and_then(|name| attributes[name].as_array()).map(
-                |children| {
-                    let values =
-                        children.iter().filter_map(Json::as_object).flat_map(|it| it.values());
-                    values.filter_map(Json::as_str).map(str::to_lowercase).collect()
-                },
-            ),
-        });
+        let stored = self.tracked.get(type_name).map(|paths| Stored::new(attributes, paths));
         let address = if address.contains('[') { self.add_keys(address) } else { None }
             .unwrap_or_else(|| address.to_owned());
         let stored = stored.unwrap_or_default();

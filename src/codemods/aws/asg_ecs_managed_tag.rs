@@ -1,12 +1,11 @@
 //! asg-ecs-managed-tag: ECS tags the group of a capacity provider, and the group removes the tag.
 
-use super::groups::{GROUP, GROUP_TAG};
-use crate::codemods::aws::provider::AWS;
+use super::groups::{self, GROUP, GROUP_TAG};
 use crate::codemods::aws::provider::{Certainty, hides};
 use crate::kit::Refusal;
 use crate::kit::survey::{Survey, Verdict};
 use crate::kit::{Context, Finding, Fix};
-use crate::terraform::providers::Provider;
+
 use crate::terraform::{Declaration, Instance, Value};
 
 pub const TRIGGERS: &[&[&str]] = &[&[GROUP]];
@@ -28,9 +27,20 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
     let affected = survey.affected().next()?;
     let provider = affected.referrers(CAPACITY_PROVIDER, GROUP_ARGUMENT).first()?.declaration;
     let tags = group.nested("tag");
-    // Before version 5, a group with tags of its own does not see any others.
-    let is_blind = !tags.is_empty() && context.provider_held_below(AWS, [5, 0, 0]).is_some();
-    let is_certain = survey.affected().any(|it| lacks_tag(it) == Verdict::Yes);
+
+    // A key that is not known could be this one only if something spells it.
+    let is_spelled = |it: &Instance<'a>| {
+        it.env
+            .scope
+            .tree()
+            .iter()
+            .flat_map(|scope| scope.module.files())
+            .any(|file| file.may_mention(KEY))
+    };
+    let is_certain = survey.affected().any(|it| {
+        lacks_tag(it) == Verdict::Yes
+            || (survey.has_callers && hidden(it) == Certainty::No && !is_spelled(it))
+    });
     let fix = match survey.bystanders() {
         Some(others) => Err(Refusal::new(
             format!("the same code makes {others}, which should not get the tag this way"),
@@ -42,6 +52,7 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
         )),
         None => {
             let mut fix = Fix::new(format!("declare the {KEY} tag"));
+            fix.may_write(group, "tag");
             let block = format!(
                 "# ECS adds this tag to the group of a capacity provider.\ntag {{\nkey = \"{KEY}\"\nvalue = \"\"\npropagate_at_launch = true\n}}"
             );
@@ -55,7 +66,7 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
     let cause =
         format!("ECS adds the {KEY} tag to a capacity provider's group, and each apply removes it");
     Some(Finding {
-        drifts: survey.drifts && is_certain && !is_blind,
+        drifts: survey.drifts && is_certain && !groups::sees_only_own_tags(context, group),
         related: vec![(provider.block.into(), "makes ECS tag the group".to_owned())],
         ..Finding::new(group, group.block, cause, fix)
     })
@@ -70,7 +81,7 @@ fn judge<'a>(context: &Context<'a>, group: &Instance<'a>) -> Verdict {
 
 fn lacks_tag(group: &Instance<'_>) -> Verdict {
     let key = Value::string(KEY);
-    let hidden = Provider::of(group.env.scope, group.declaration).map(|it| hides(&it, &key));
+    let hidden = hidden(group);
     // A tag resource with this key is for asg-tags to settle.
     let resources = group.referrers(GROUP_TAG, "autoscaling_group_name");
     let holders = resources.iter().map(|it| &**it).chain([group]);
@@ -78,13 +89,15 @@ fn lacks_tag(group: &Instance<'_>) -> Verdict {
         .flat_map(|it| it.arguments_at("tag.key"))
         .flat_map(|it| it.alternatives())
         .collect();
-    if hidden == Some(Certainty::Yes) || keys.iter().any(|it| it.same_as(&key)) {
+    if hidden == Certainty::Yes || keys.iter().any(|it| it.same_as(&key)) {
         Verdict::No
-    } else if hidden.is_some_and(|it| it != Certainty::No)
-        || keys.iter().any(|it| it.may_equal(&key))
-    {
+    } else if hidden != Certainty::No || keys.iter().any(|it| it.may_equal(&key)) {
         Verdict::Likely
     } else {
         Verdict::Yes
     }
+}
+
+fn hidden(group: &Instance<'_>) -> Certainty {
+    hides(group.env.scope, group.declaration, &Value::string(KEY))
 }

@@ -1,6 +1,6 @@
 //! asg-legacy-tags: provider 5 removed the `tags = [...]` list of a group.
 
-use super::groups::GROUP;
+use super::groups::{self, GROUP};
 use crate::codemods::aws::provider::AWS;
 use crate::edit::code::{self, Code};
 use crate::kit::Refusal;
@@ -24,16 +24,24 @@ pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
 
 fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<Finding<'a>> {
     let is_listed = group.ignores_any_of("tags") && !group.ignores_all();
-    let (site, fix): (Site<'a>, _) = match group.attribute("tags") {
-        Some(tags) => (tags.into(), rewrite(context, group, tags)),
-        None if is_listed => {
+    let triggers = legacy_triggers(context, group);
+    let (site, fix): (Site<'a>, _) = match (group.attribute("tags"), triggers.first()) {
+        (Some(tags), _) => (tags.into(), rewrite(context, group, tags)),
+        (None, _) if is_listed => {
             // It ignores nothing, so `tag` in its place would start to hide real changes.
             let mut fix = Fix::new("take `tags` out of ignore_changes");
             fix.edits.stop_ignoring(group.block, &["tags"]);
             (group.lifecycle("ignore_changes")?.into(), Ok(fix))
         }
-        None => return None,
+        (None, Some(&trigger)) => {
+            let mut fix = Fix::new("make the instance refresh follow `tag`");
+            fix.caveats
+                .push("from now on, an edit to the group's tags replaces its instances".to_owned());
+            (trigger.into(), Ok(fix))
+        }
+        (None, None) => return None,
     };
+    let fix = fix.and_then(|fix| retarget_refresh(context, group, &triggers, fix));
     let held = context.provider_held_below(AWS, [5, 0, 0]);
     let cause = match &held {
         Some(held) => format!(
@@ -44,13 +52,48 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
     Some(Finding { drifts: held.is_none(), ..Finding::new(group, site, cause, fix) })
 }
 
+/// Each `"tags"` that is written out in `instance_refresh.triggers`.
+fn legacy_triggers<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Vec<Expr<'a>> {
+    fn collect<'a>(expr: Expr<'a>, found: &mut Vec<Expr<'a>>) {
+        found.extend((expr.node.as_string() == Some("tags")).then(|| expr.unwrapped()));
+        if matches!(expr.node.kind, ExprKind::Tuple(_) | ExprKind::Conditional(_)) {
+            let results = expr.node.children().into_iter();
+            results.for_each(|child| collect(expr.child(child), found));
+        }
+    }
+    let mut found = Vec::new();
+    let lists =
+        group.nested("instance_refresh").into_iter().filter_map(|it| it.content.value("triggers"));
+    lists.for_each(|list| collect(context.module.through_locals(list), &mut found));
+    found
+}
+
+fn retarget_refresh<'a>(
+    context: &Context<'a>,
+    group: &'a Declaration<'a>,
+    triggers: &[Expr<'a>],
+    mut fix: Fix<'a>,
+) -> Result<Fix<'a>, Refusal> {
+    let is_triggered = groups::refreshes_on(&context.instances(group), "tags");
+    if is_triggered && triggers.is_empty() {
+        let why = "`instance_refresh.triggers` gets \"tags\" from elsewhere, and version 5 rejects that too";
+        return Err(Refusal::new(why, "make it \"tag\" first"));
+    }
+    if is_triggered && !fix.writes.is_empty() {
+        let why = "`instance_refresh` is triggered by the tags, and before version 5 this rewrite would replace the group's instances";
+        return Err(Refusal::new(why, "rewrite it together with the upgrade"));
+    }
+    triggers.iter().for_each(|it| fix.edits.replace_text(it.file, it.span, "\"tag\""));
+    Ok(fix)
+}
+
 fn rewrite<'a>(
     context: &Context<'a>,
     group: &'a Declaration<'a>,
     tags: Attribute<'a>,
 ) -> Result<Fix<'a>, Refusal> {
     let by_hand = |obstacle: Refusal| obstacle.or_advise(BY_HAND);
-    readers::require_unread(context, group, "tags").map_err(by_hand)?;
+    let exported = readers::require_unread(context, group, "tags").map_err(by_hand)?;
     let list = tags.value();
     let instances = [context.detached_instances(group), context.instances(group)].concat();
     let values: Vec<Value<'a>> =
@@ -58,6 +101,11 @@ fn rewrite<'a>(
     values.iter().try_for_each(check_entries).map_err(by_hand)?;
 
     let mut fix = Fix::new("write the list as `tag` blocks");
+    fix.caveats.extend(exported);
+    // From version 5 on, the provider reads the live tags into `tag`, and so sees no change.
+    if context.provider_held_below(AWS, [5, 0, 0]).is_some() {
+        ["tag", "tags"].into_iter().for_each(|name| fix.may_write(group, name));
+    }
     let is_empty = list.text() == "null" || list.canonical() == trivia::canonical("[]");
     if is_empty {
         fix.summary = "remove the empty list".to_owned();

@@ -51,7 +51,8 @@ fn rewrite<'a>(
     for &device in devices {
         volumes.manage(&mut fix, device, None)?;
     }
-    volumes.finish(&mut fix);
+    volumes.finish(&mut fix)?;
+
     fix.caveats.push(
         "the next apply writes these tags to the live volumes, over any value that was set by hand"
             .to_owned(),

@@ -108,6 +108,12 @@ fn rewrite<'a>(
     } else {
         "let the instance refresh start"
     });
+    fix.may_write(group, "instance_refresh");
+    if !gaps.floating.is_empty() {
+        ["launch_template", "mixed_instances_policy"]
+            .into_iter()
+            .for_each(|name| fix.may_write(group, name));
+    }
     for configuration in &gaps.configurations {
         protect(configuration, &mut fix)?;
     }

@@ -6,17 +6,19 @@ mod asg_tags;
 mod autoscaled_capacity;
 mod ebs_device_tags;
 mod groups;
+mod inline_routes;
 mod inline_volumes;
 mod instance_refresh;
 mod kms_key_arn;
 mod policy_args;
 mod provider;
+mod review;
 mod volume_tags;
 
 use crate::kit::Codemod;
 
 pub fn codemods() -> Vec<Codemod> {
-    vec![
+    let codemods = [
         codemod!("volume-tags", volume_tags).with_types(volume_tags::TYPES),
         codemod!("ebs-device-tags", ebs_device_tags),
         codemod!("instance-refresh", instance_refresh).opt_in(),
@@ -27,9 +29,11 @@ pub fn codemods() -> Vec<Codemod> {
         codemod!("kms-key-arn", kms_key_arn),
         rule!("instance-security-groups"),
         rule!("route-nat-gateway"),
+        codemod!("inline-routes", inline_routes).with_types(inline_routes::TYPES),
         rule!("instance-attached-volumes"),
         rule!("instance-elastic-ip"),
         rule!("aurora-zones"),
         codemod!("autoscaled-capacity", autoscaled_capacity).opt_in(),
-    ]
+    ];
+    codemods.into_iter().map(|codemod| codemod.reviewed_by(review::review)).collect()
 }

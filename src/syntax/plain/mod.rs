@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
         if self.take(b'=').is_some() {
             let value = self.term()?;
             let span = Span::new(name.start, value.span.end);
-            return Some(Item::Attribute(Attribute { span, name, value }));
+            return Some(Item::Attribute(Attribute::new(span, name, value)));
         }
         let mut labels = Vec::new();
         while self.take(b'{').is_none() {

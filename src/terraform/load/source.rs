@@ -137,3 +137,12 @@ pub fn may_compute_a_source(text: &[u8]) -> bool {
     memchr::memmem::find_iter(text, "source").any(is_computed)
         && memchr::memmem::find_iter(text, "module").any(opens_call)
 }
+
+/// The files that `terraform test` and `tofu test` would run for the module in `dir`.
+pub fn test_files(dir: &Path) -> Vec<File> {
+    let is_test = |name: &String| name.contains(".tftest.") || name.contains(".tofutest.");
+    let in_folder = |dir: PathBuf| {
+        file_names(&dir).into_iter().filter(is_test).map(move |name| File::read(&dir.join(name)))
+    };
+    [dir.to_owned(), dir.join("tests")].into_iter().flat_map(in_folder).collect()
+}

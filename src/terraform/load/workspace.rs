@@ -51,6 +51,8 @@ pub struct Inputs {
     pub root_var_files: BTreeMap<PathBuf, Vec<PathBuf>>,
     /// `TF_VAR_` variables, without the prefix.
     pub environment: BTreeMap<String, String>,
+    /// The other `TF_` variables, some of which configure a provider.
+    pub provider_environment: BTreeMap<String, String>,
     pub states: BTreeMap<PathBuf, State>,
 }
 

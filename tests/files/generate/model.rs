@@ -113,7 +113,7 @@ fn instance(dice: &mut Dice<'_>) -> Vec<Item> {
             Some(dynamic("ebs_block_device", Atom("var.devices"), content))
         }
     });
-    items.extend(lifecycle(dice, &["ami", "volume_tags", "user_data", "volume_tags[\"Name\"]"]));
+    items.extend(lifecycle(dice, &["ami", "volume_tags", "user_data", "tags[\"Name\"]"]));
     items
 }
 

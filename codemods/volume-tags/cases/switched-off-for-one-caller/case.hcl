@@ -1,1 +1,3 @@
-findings = ["drift aws_instance.this"]
+# No caller has both the tags and an attachment.
+all      = true
+findings = ["latent aws_instance.this"]

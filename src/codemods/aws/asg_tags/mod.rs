@@ -1,11 +1,10 @@
 //! asg-tags: inline tags of a group fight `ignore_tags` and `aws_autoscaling_group_tag` resources.
 
-mod dynamic;
 mod split;
 mod tags;
 
 use super::groups::{self, GROUP, GROUP_TAG};
-use crate::codemods::aws::provider::{Certainty, hides};
+use crate::codemods::aws::provider::{Certainty, may_hide};
 use crate::kit::{Context, Finding, IdPart, ResourceType, Site};
 use crate::terraform::providers::Provider;
 use crate::terraform::{Declaration, Value};
@@ -19,7 +18,7 @@ pub const TYPES: &[&ResourceType] = &[&ResourceType {
     import_id: &[
         IdPart::Parent(
             "autoscaling_group_name",
-            &ResourceType { named_by: Some("name"), ..ResourceType::new(GROUP, "group") },
+            &[&ResourceType { named_by: Some("name"), ..ResourceType::new(GROUP, "group") }],
         ),
         IdPart::Text(","),
         IdPart::Key { noun: "key", arguments: &["tag.key"] },
@@ -49,7 +48,7 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
     }
     let is_told_to_keep = context.options.is_on("asg-tags", KEEP_INLINE);
     let is_ignored = group.ignores("tag");
-    let foreign = foreign_tag(&tags).filter(|_| !is_ignored);
+    let foreign = foreign_tag(context, &tags).filter(|_| !is_ignored);
     let can_split_some = foreign.is_none() && !is_told_to_keep;
     let drift =
         hidden_tag(&tags).or(foreign).or_else(|| cluster_tag(&tags)).filter(|_| !is_ignored);
@@ -85,17 +84,18 @@ fn describe(key: &Value<'_>) -> String {
 fn hidden_tag<'a>(tags: &GroupTags<'a>) -> Option<Drift<'a>> {
     tags.inline.iter().find_map(|tag| {
         let key = tag.keys.iter().find(|key| key.hidden == Certainty::Yes)?;
-        let ignore_tags = Provider::of(key.scope, tags.group)?.nested("ignore_tags").first()?.outer;
+        let ignore_tags = Provider::of(key.scope, tags.group).and_then(|it| Some(it.nested("ignore_tags").first()?.outer));
         Some(Drift {
             site: tag.site(),
             cause: format!("the provider's ignore_tags hides {}, so the group never sees the tag and adds it in every plan", describe(&key.value)),
-            related: vec![(ignore_tags.into(), "hidden here".to_owned())],
+            related: Vec::from_iter(ignore_tags.map(|block| (block.into(), "hidden here".to_owned()))),
         })
     })
 }
 
 /// A tag resource that the group would keep deleting.
-fn foreign_tag<'a>(tags: &GroupTags<'a>) -> Option<Drift<'a>> {
+fn foreign_tag<'a>(context: &Context<'a>, tags: &GroupTags<'a>) -> Option<Drift<'a>> {
+    let sees_others = || !groups::sees_only_own_tags(context, tags.group);
     let is_deleted = |resource: &&tags::TagResource<'a>| {
         let is_spelled_out = tags.inline.iter().any(|tag| resource.spells_out(tag));
         let is_inline = |key: &tags::Key<'a>| match key.value.is_known() {
@@ -112,12 +112,11 @@ fn foreign_tag<'a>(tags: &GroupTags<'a>) -> Option<Drift<'a>> {
                 let inline = tag.nested.content.value("value").and_then(|it| it.node.as_string());
                 inline.zip(value).is_some_and(|(a, b)| a != b)
             });
-        resource
-            .keys
-            .iter()
-            .any(|key| key.hidden == Certainty::No && (is_overwritten || !is_inline(key)))
+        resource.keys.iter().any(|key| {
+            key.hidden == Certainty::No && (is_overwritten || (!is_inline(key) && sees_others()))
+        })
     };
-    let resource = tags.resources.iter().find(is_deleted)?.declaration;
+    let resource = tags.resources.iter().filter(|it| it.is_in_effect).find(is_deleted)?.declaration;
     Some(Drift {
         site: tags.inline.first().map_or(tags.group.block.into(), InlineTag::site),
         cause: format!("the group undoes the tag that {} sets, on every apply", resource.address()),
@@ -144,14 +143,19 @@ fn provably_hidden(tags: &GroupTags<'_>) -> Option<Vec<usize>> {
     let mut hidden = Vec::new();
     for (index, tag) in tags.inline.iter().enumerate() {
         let is_always = |certainty: Certainty| {
-            tag.keys.iter().all(|key| key.has_provider && key.hidden == certainty)
+            // The environment of the next run may hide other tags, so only the code counts.
+            let is_by_code =
+                |key: &tags::Key<'_>| key.is_hidden_by_code == (certainty == Certainty::Yes);
+            tag.keys
+                .iter()
+                .all(|key| key.has_provider && key.hidden == certainty && is_by_code(key))
         };
         match tag.nested.dynamic {
             None if is_always(Certainty::Yes) && !tag.is_covered => hidden.push(index),
             None if is_always(Certainty::No) => {}
             Some(_)
                 if tags.providers.iter().all(|provider| {
-                    tag.possible_keys.iter().all(|key| hides(provider, key) == Certainty::No)
+                    tag.possible_keys.iter().all(|key| !may_hide(provider, key))
                 }) => {}
             _ => return None,
         }

@@ -1,17 +1,14 @@
 //! Turns inline tags into `aws_autoscaling_group_tag` resources, one for each key and no more.
 
-use super::dynamic::{self, Taken};
 use super::tags::{GroupTags, InlineTag};
-use crate::codemods::aws::groups::GROUP_TAG;
+use crate::codemods::aws::groups::{self, GROUP_TAG};
 use crate::codemods::aws::provider::AWS;
-use crate::edit::code::{self, Code, Renames};
-use crate::kit::slug;
-use crate::kit::{Context, Fix, loops};
-use crate::kit::{Refusal, StateStep};
-use crate::syntax::ast::{self, ExprKind};
-use crate::syntax::{Expr, Item};
-use crate::terraform::Address;
-use crate::terraform::{Declaration, Repetition};
+use crate::kit::extract::{self, Child, Extraction, Form, Taken, extract};
+use crate::kit::{Context, Fix, Refusal, readers};
+use crate::syntax::Expr;
+use crate::terraform::Doubt;
+
+const KEY: &[&str] = &["key"];
 
 pub enum Split {
     /// These tags, which `ignore_tags` hides from the group, by index.
@@ -48,25 +45,30 @@ pub fn rewrite<'a>(
     };
     check_safety(context, tags, &chosen)?;
 
-    let mut resources = Vec::new();
-    for (position, tag) in chosen.iter().enumerate() {
-        if !keeps_inline {
-            fix.edits.remove(tag.nested.outer);
-        }
-        let name = context.new_name(GROUP_TAG, &format!("{}_{}", group.name(), label(tag)));
-        let body = match tag.nested.dynamic {
-            None => static_body(group, tag, keeps_inline),
-            Some(dynamic) => dynamic::body(
-                group,
-                tag,
-                dynamic,
-                &taken_keys(tags, tag, &chosen[..position], &chosen)?,
-                keeps_inline,
-            )?,
+    if !keeps_inline && !chosen.is_empty() {
+        let advice = |refusal: Refusal| {
+            refusal.or_advise(
+                "make it read the values that the tags are set from, or pass --keep-inline-tags",
+            )
         };
-        resources.push(format!("resource \"{GROUP_TAG}\" \"{name}\" {{\n{body}\n}}"));
-        fix.steps.push(StateStep::Import(Address::new(GROUP_TAG, &name)));
+        fix.caveats.extend(readers::require_unread(context, group, "tag").map_err(advice)?);
     }
+    let mut children = Vec::new();
+    for (position, tag) in chosen.iter().enumerate() {
+        let mut child = Child::new(tag.nested, extract::label(tag.nested, KEY, "tag"));
+        if tag.nested.dynamic.is_some() {
+            child.taken = taken_keys(tags, tag, &chosen[..position], &chosen)?;
+        }
+        children.push(child);
+    }
+    let into = Extraction {
+        type_name: GROUP_TAG,
+        nouns: ["group", "tag"],
+        key: KEY,
+        form: Form::Block { link: "autoscaling_group_name", is_copied: keeps_inline },
+        unplannable,
+    };
+    let resources = extract(context, group, &children, &into, &mut fix)?;
     if matches!(split, Split::All { .. }) && !group.ignores("tag") {
         let why = match keeps_inline && !chosen.is_empty() {
             true => {
@@ -77,10 +79,17 @@ pub fn rewrite<'a>(
         fix.edits.ignore_changes(group.block, &["tag"], why)?;
     }
     if !resources.is_empty() {
-        fix.edits.insert_paragraph_after(group.block, &resources.join("\n\n"));
+        fix.edits.insert_paragraph_after(group.block, &resources);
         add_caveats(&mut fix, &chosen, keeps_inline);
     }
     Ok(fix)
+}
+
+fn unplannable(doubt: &Doubt) -> Refusal {
+    Refusal::new(
+        format!("a tag's key depends on {}", doubt.cause),
+        "build the key from variables or locals first",
+    )
 }
 
 fn check_safety<'a>(
@@ -88,33 +97,17 @@ fn check_safety<'a>(
     tags: &GroupTags<'a>,
     chosen: &[&InlineTag<'a>],
 ) -> Result<(), Refusal> {
-    let triggers = tags
-        .instances
-        .iter()
-        .flat_map(|instance| instance.arguments_at("instance_refresh.triggers"));
-    if triggers
-        .flat_map(|list| list.entries())
-        .any(|trigger| trigger.value.as_text().as_deref() == Some("tag"))
-    {
+    if groups::refreshes_on(&tags.instances, "tag") {
         return Err(Refusal::new(
             "`instance_refresh` is triggered by `tag`, which would never change again",
             "trigger it another way first",
         ));
     }
     for (position, tag) in chosen.iter().enumerate() {
-        let collections = tag
-            .nested
-            .dynamic
-            .into_iter()
-            .flat_map(|it| tags.instances.iter().map(move |group| group.env.eval(it.for_each)));
-        let mut doubts = collections
-            .filter_map(|it| it.key_doubt())
-            .chain(tag.keys.iter().filter_map(|key| key.value.doubt()));
-        if let Some(doubt) = doubts.find(|doubt| doubt.apply_time || doubt.sensitive) {
-            return Err(Refusal::new(
-                format!("a tag's key depends on {}", doubt.cause),
-                "build the key from variables or locals first",
-            ));
+        // The import ID of a static tag needs its key too.
+        let doubts = extract::key_doubts(&tags.instances, tag.nested, KEY);
+        if let Some(doubt) = doubts.iter().find(|doubt| doubt.apply_time || doubt.sensitive) {
+            return Err(unplannable(doubt));
         }
         let is_static = |other: &&&InlineTag<'a>| other.nested.dynamic.is_none();
         let is_twice = |other: &&InlineTag<'a>| {
@@ -134,10 +127,15 @@ fn check_safety<'a>(
         }
     }
     if chosen.is_empty() {
-        Ok(())
-    } else {
-        context.require_provider(AWS, [3, 56, 0], "`aws_autoscaling_group_tag`")
+        return Ok(());
     }
+    if groups::has_comma_in_name(context, tags.group) {
+        return Err(Refusal::new(
+            "the group's name holds a comma, where the provider cuts a tag resource's ID in two",
+            "keep the tags inline, and add `tag` to ignore_changes by hand",
+        ));
+    }
+    context.require_provider(AWS, [3, 56, 0], "`aws_autoscaling_group_tag`")
 }
 
 /// What else may set the keys of the dynamic `tag`. Static tags win, then earlier dynamic blocks.
@@ -146,7 +144,7 @@ fn taken_keys<'t, 'a>(
     tag: &InlineTag<'a>,
     earlier: &[&'t InlineTag<'a>],
     chosen: &[&'t InlineTag<'a>],
-) -> Result<Taken<'t, 'a>, Refusal> {
+) -> Result<Taken<'a>, Refusal> {
     let collides = |other: &&InlineTag<'a>| tag.may_share_a_key(&other.possible_keys);
     let is_static = |other: &&InlineTag<'a>| other.nested.dynamic.is_none();
     let covered = tags.inline.iter().filter(|other| other.is_covered);
@@ -160,7 +158,7 @@ fn taken_keys<'t, 'a>(
     let mut taken = Taken {
         keys: statics.iter().map(|other| other.key).collect(),
         literals: Vec::new(),
-        dynamics,
+        blocks: dynamics.iter().map(|other| other.nested).collect(),
     };
     for resource in tags
         .resources
@@ -202,78 +200,6 @@ fn taken_keys<'t, 'a>(
         }
     }
     Ok(taken)
-}
-
-fn static_body(group: &Declaration<'_>, tag: &InlineTag<'_>, keeps_inline: bool) -> String {
-    let (repetition, index) = match group.repetition() {
-        Repetition::Single => (None, ""),
-        Repetition::Count(count) => {
-            (Some(format!("count = {}", Code::of(count).value())), "[count.index]")
-        }
-        Repetition::ForEach(for_each) => {
-            (Some(format!("for_each = {}", Code::of(for_each).value())), "[each.key]")
-        }
-    };
-    let item = Item::from(tag.nested.outer);
-    let block =
-        if keeps_inline { item.text().to_owned() } else { code::with_comments(item, item.text()) };
-    assemble(group, repetition, index, &Renames::default(), &block)
-}
-
-/// The body of a tag resource.
-pub fn assemble(
-    group: &Declaration<'_>,
-    repetition: Option<String>,
-    index: &str,
-    renames: &Renames,
-    tag_block: &str,
-) -> String {
-    let [provider, region] = loops::placement(group, renames);
-    // Unlike `name`, `id` changes when the group is replaced, which brings the tags back at once.
-    let name = format!("autoscaling_group_name = {}{index}.id", group.address());
-    let paragraphs =
-        [vec![provider, repetition], vec![region, Some(name)], vec![Some(tag_block.to_owned())]];
-    let paragraphs =
-        paragraphs.map(|lines| lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
-    paragraphs
-        .into_iter()
-        .filter(|paragraph| !paragraph.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n\n")
-}
-
-/// Words for a resource name, from the text in the key or the name of the collection.
-fn label(tag: &InlineTag<'_>) -> String {
-    fn words(expr: &ast::Expr) -> Option<String> {
-        let text = match &expr.unwrapped().kind {
-            ExprKind::String(text) => text.to_string(),
-            ExprKind::Template(parts) => {
-                parts.iter().filter_map(ast::Expr::as_string).collect::<Vec<_>>().join(" ")
-            }
-            ExprKind::Call(call) if call.name == "format" => {
-                call.arguments.first()?.as_string()?.replace("%s", " ").replace("%d", " ")
-            }
-            _ => return None,
-        };
-        Some(slug(&text)).filter(|slug| !slug.is_empty())
-    }
-    let last_name = |expr: &ast::Expr| {
-        expr.as_reference()?
-            .1
-            .iter()
-            .rev()
-            .find_map(ast::Step::name)
-            .map(slug)
-            .filter(|name| !name.is_empty() && name != "value")
-    };
-    match tag.nested.dynamic {
-        None => words(tag.key.node)
-            .or_else(|| last_name(tag.key.node))
-            .unwrap_or_else(|| "tag".to_owned()),
-        Some(dynamic) => words(tag.key.node)
-            .or_else(|| last_name(dynamic.for_each.node))
-            .unwrap_or_else(|| "tags".to_owned()),
-    }
 }
 
 fn add_caveats(fix: &mut Fix<'_>, chosen: &[&InlineTag<'_>], keeps_inline: bool) {

@@ -1,8 +1,8 @@
 //! The tags that a group has: inline, and through resources that exist already.
 
 use crate::codemods::aws::groups::GROUP_TAG;
-use crate::codemods::aws::provider::{Certainty, hides};
-use crate::kit::{Context, Site, loops};
+use crate::codemods::aws::provider::{Certainty, hides, may_hide};
+use crate::kit::{Context, Site, extract};
 use crate::syntax::{Expr, ast};
 use crate::terraform::providers::Provider;
 use crate::terraform::{Declaration, Instance, Nested, Scope, Value};
@@ -15,6 +15,7 @@ pub struct Key<'a> {
     pub value: Value<'a>,
     pub scope: &'a Scope<'a>,
     pub hidden: Certainty,
+    pub is_hidden_by_code: bool,
     pub has_provider: bool,
     group: *const Instance<'a>,
 }
@@ -30,9 +31,17 @@ impl<'a> Keys<'a> {
     fn add(&mut self, group: &Instance<'a>, value: Value<'a>) {
         let scope = group.env.scope;
         let provider = Provider::of(scope, group.declaration);
-        let hidden = provider.as_ref().map_or(Certainty::No, |provider| hides(provider, &value));
+        let hidden = hides(scope, group.declaration, &value);
         self.known.extend(value.as_text().map(|text| (std::ptr::from_ref(group), text)));
-        self.all.push(Key { value, scope, hidden, has_provider: provider.is_some(), group });
+        let is_hidden_by_code = provider.as_ref().is_some_and(|it| may_hide(it, &value));
+        self.all.push(Key {
+            value,
+            scope,
+            hidden,
+            is_hidden_by_code,
+            has_provider: provider.is_some(),
+            group,
+        });
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Key<'a>> {
@@ -94,6 +103,8 @@ pub struct TagResource<'a> {
     pub is_local: bool,
     /// Whether it exists for every instance of the group.
     pub is_everywhere: bool,
+    /// False if every caller leaves it switched off.
+    pub is_in_effect: bool,
 }
 
 impl<'a> TagResource<'a> {
@@ -112,7 +123,7 @@ impl<'a> TagResource<'a> {
         let has_collection = self
             .declaration
             .value("for_each")
-            .is_some_and(|it| loops::appears_in(dynamic.for_each, it.text()));
+            .is_some_and(|it| extract::appears_in(dynamic.for_each, it.text()));
         self.is_local
             && has_collection
             && self.key.is_some_and(|key| fixed_parts(key) == fixed_parts(tag.key))
@@ -199,18 +210,19 @@ fn tag_resources<'a>(
     let is_name = |attribute: Option<&str>| matches!(attribute, Some("id" | "name") | None);
     let mut pairs: Vec<_> = referrers
         .filter(|it| is_name(it.target.attribute.as_deref()))
-        .map(|it| (it.instance, it.target.instance))
+        .map(|it| (context.is_in_effect(&it), it.instance, it.target.instance))
         .collect();
     for instance in instances {
         let named = instance
             .argument("name")
             .as_text()
             .map(|name| instance.env.scope.resources_naming(&name, GROUP_TAG, ARGUMENT));
-        pairs.extend(named.into_iter().flatten().map(|resource| (resource, instance.clone())));
+        pairs
+            .extend(named.into_iter().flatten().map(|resource| (true, resource, instance.clone())));
     }
     let mut resources: IndexMap<*const Declaration<'a>, TagResource<'a>> = IndexMap::new();
     let mut reached = HashSet::new();
-    for (resource, target) in pairs {
+    for (is_in_effect, resource, target) in pairs {
         let declaration = resource.declaration;
         let found = resources.entry(declaration).or_insert_with(|| TagResource {
             declaration,
@@ -218,13 +230,15 @@ fn tag_resources<'a>(
             keys: Keys::default(),
             is_local: std::ptr::eq(resource.env.scope, target.env.scope),
             is_everywhere: false,
+            is_in_effect: false,
         });
+        found.is_in_effect |= is_in_effect;
         let follows_group = declaration.repetition().expression().is_some_and(|own| {
             own.text().contains(&group.address())
                 || group
                     .repetition()
                     .expression()
-                    .is_some_and(|it| loops::appears_in(it, own.text()))
+                    .is_some_and(|it| extract::appears_in(it, own.text()))
         });
         if follows_group || (resource.existence.is_none() && target.existence.is_none()) {
             reached.insert((std::ptr::from_ref(declaration), Rc::as_ptr(&target)));

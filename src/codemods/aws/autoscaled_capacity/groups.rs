@@ -1,7 +1,7 @@
 //! What changes the desired capacity of an Auto Scaling group.
 
 use crate::codemods::aws::asg_ecs_managed_tag::{CAPACITY_PROVIDER, GROUP_ARGUMENT};
-use crate::kit::Context;
+
 use crate::terraform::{Declaration, Instance, Value};
 use std::rc::Rc;
 
@@ -10,28 +10,18 @@ const SCHEDULE: &str = "aws_autoscaling_schedule";
 /// In a schedule, this leaves a size as it is.
 const UNCHANGED: f64 = -1.0;
 
-pub fn scalers<'a>(group: &Instance<'a>) -> Vec<&'a Declaration<'a>> {
+pub fn scalers<'a>(group: &Instance<'a>, size: &str) -> Vec<&'a Declaration<'a>> {
     let mut found = naming(group, SCHEDULE);
-    found.retain(|schedule| changes(schedule, group, "desired_capacity"));
+    found.retain(|schedule| changes(schedule, group, size));
     // A schedule can move the bounds. The others stay within them.
-    if !group.argument("min_size").same_as(&group.argument("max_size")) {
+    if size == "desired_capacity"
+        && !group.argument("min_size").same_as(&group.argument("max_size"))
+    {
         found.extend(naming(group, POLICY).into_iter().filter(|policy| is_active(policy)));
         let providers = group.referrers(CAPACITY_PROVIDER, GROUP_ARGUMENT);
         found.extend(providers.into_iter().filter(|provider| manages_scaling(provider)));
     }
     found.iter().map(|scaler| scaler.declaration).collect()
-}
-
-/// A caveat, if a schedule also changes bounds that the group still tracks.
-pub fn scheduled_bounds<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<String> {
-    let moves_bounds = context.instances(group).iter().any(|instance| {
-        let mut tracked = ["min_size", "max_size"].into_iter().filter(|it| !group.ignores(it));
-        tracked
-            .any(|bound| naming(instance, SCHEDULE).iter().any(|it| changes(it, instance, bound)))
-    });
-    moves_bounds.then(|| {
-        "a schedule changes min_size or max_size too, and an apply still puts those back".to_owned()
-    })
 }
 
 fn naming<'a>(group: &Instance<'a>, type_name: &str) -> Vec<Rc<Instance<'a>>> {
@@ -42,7 +32,9 @@ fn naming<'a>(group: &Instance<'a>, type_name: &str) -> Vec<Rc<Instance<'a>>> {
 }
 
 fn changes<'a>(schedule: &Instance<'a>, group: &Instance<'a>, size: &str) -> bool {
-    let scheduled = schedule.argument(size);
+    // A size that the schedule leaves out is 0.
+    let scheduled =
+        Some(schedule.argument(size)).filter(|it| !it.is_null()).unwrap_or(Value::Number(0.0));
     scheduled.as_number() != Some(UNCHANGED) && !scheduled.same_as(&group.argument(size))
 }
 

@@ -14,12 +14,8 @@ const SERVICE: &str = "aws_ecs_service";
 const TABLE: &str = "aws_dynamodb_table";
 const INDEX: &str = "global_secondary_index";
 
-pub const TRIGGERS: &[&[&str]] = &[
-    &["desired_capacity", GROUP],
-    &["desired_count", SERVICE],
-    &["read_capacity", TABLE],
-    &["write_capacity", TABLE],
-];
+pub const TRIGGERS: &[&[&str]] =
+    &[&[GROUP], &["desired_count", SERVICE], &["read_capacity", TABLE], &["write_capacity", TABLE]];
 
 /// The resources that change one argument of an instance.
 type Scalers<'s, 'a> = &'s dyn Fn(&Instance<'a>) -> Vec<&'a Declaration<'a>>;
@@ -27,12 +23,8 @@ type Scalers<'s, 'a> = &'s dyn Fn(&Instance<'a>) -> Vec<&'a Declaration<'a>>;
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     let targets = Targets::default();
     let mut findings = Vec::new();
-    for group in context.resources_holding(GROUP, "desired_capacity") {
-        let mut finding = check_argument(context, group, "desired_capacity", &groups::scalers);
-        if let Some(Finding { fix: Ok(fix), .. }) = &mut finding {
-            fix.caveats.extend(groups::scheduled_bounds(context, group));
-        }
-        findings.extend(finding);
+    for group in context.resources(GROUP) {
+        findings.extend(check_group(context, group));
     }
     for (type_name, argument, dimension) in [
         (SERVICE, "desired_count", "ecs:service:DesiredCount"),
@@ -45,6 +37,18 @@ pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     }
     let tables = context.resources_holding(TABLE, INDEX).into_iter();
     findings.extend(tables.filter_map(|table| check_indexes(context, table, &targets)));
+    findings
+}
+
+/// A schedule may change the bounds too. The sizes that can be ignored share one finding.
+fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Vec<Finding<'a>> {
+    let check = |size: &str| check_argument(context, group, size, &|it| groups::scalers(it, size));
+    let all = ["desired_capacity", "min_size", "max_size"].into_iter().filter_map(check);
+    let (fixable, mut findings): (Vec<_>, Vec<_>) = all.partition(|it| it.fix.is_ok() && it.drifts);
+    let names: Vec<String> = fixable.iter().map(|it| it.detail.clone()).collect();
+    findings.extend(
+        fixable.into_iter().next().map(|first| Finding { fix: ignore(group, &names), ..first }),
+    );
     findings
 }
 
@@ -78,7 +82,7 @@ fn check_argument<'a>(
             format!("a caller can turn {} off, and then needs `{name}`", scaler.address()),
             advice,
         )),
-        None => ignore(resource, name),
+        None => ignore(resource, &[name.to_owned()]),
     };
     let cause = format!("{} changes `{name}`, and each apply puts it back", scaler.address());
     Some(Finding {
@@ -98,13 +102,32 @@ fn is_optional(scaler: &Declaration<'_>, resource: &Declaration<'_>) -> bool {
         })
 }
 
-fn ignore<'a>(resource: &Declaration<'a>, name: &str) -> Result<Fix<'a>, Refusal> {
-    let mut fix = Fix::new(format!("add `{name}` to ignore_changes"));
-    let why = format!("An autoscaler owns {name}; the value here is only where it starts.");
-    fix.edits.ignore_changes(resource.block, &[name], &why)?;
-    fix.caveats.push(format!(
-        "`{name}` is no longer tracked: edits to it apply only when the resource is created"
-    ));
+fn ignore<'a>(resource: &Declaration<'a>, names: &[String]) -> Result<Fix<'a>, Refusal> {
+    let quoted = in_words(&names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>());
+    let mut fix = Fix::new(format!("add {quoted} to ignore_changes"));
+    let (why, caveat) = match names {
+        [name] => (
+            format!("An autoscaler owns {name}; the value here is only where it starts."),
+            format!(
+                "{quoted} is no longer tracked: edits to it apply only when the resource is created"
+            ),
+        ),
+        _ => (
+            format!(
+                "A schedule owns {}; the values here are only where they start.",
+                in_words(names)
+            ),
+            format!(
+                "{quoted} are no longer tracked: edits to them apply only when the resource is created"
+            ),
+        ),
+    };
+    fix.edits.ignore_changes(
+        resource.block,
+        &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        &why,
+    )?;
+    fix.caveats.push(caveat);
     Ok(fix)
 }
 

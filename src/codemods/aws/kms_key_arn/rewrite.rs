@@ -5,7 +5,7 @@ use super::keys::{self, ALIAS};
 use crate::edit::code::{Code, Renames};
 use crate::kit::Refusal;
 use crate::kit::survey::Survey;
-use crate::kit::{Context, Fix, loops};
+use crate::kit::{Context, Fix, extract};
 use crate::syntax::ast::{ExprKind, StepKind};
 use crate::syntax::{Expr, Span};
 use crate::terraform::{Declaration, Env, Origin, Repetition};
@@ -172,7 +172,7 @@ impl<'c, 'a> Rewriter<'c, 'a> {
     /// A reference to the ARN of the key that the string `expr` names.
     fn look_up(&mut self, expr: Expr<'a>) -> Option<String> {
         let context = self.context;
-        let placement = |it: &Declaration<'a>| loops::placement(it, &Renames::default());
+        let placement = |it: &Declaration<'a>| extract::placement(it, &Renames::default());
         let is_beside = |other: &Declaration<'a>, argument: &str| {
             matches!(other.repetition(), Repetition::Single)
                 && placement(other) == placement(self.resource)
@@ -222,7 +222,7 @@ impl<'c, 'a> Rewriter<'c, 'a> {
             std::iter::repeat_with(|| context.new_name("data.aws_kms_key", self.resource.name()))
                 .find(is_free)?;
         let key_id = format!("key_id = {}", Code::of(expr).value());
-        let lines = loops::placement(self.resource, &Renames::default()).into_iter().flatten();
+        let lines = extract::placement(self.resource, &Renames::default()).into_iter().flatten();
         let body = lines.chain([key_id]).collect::<Vec<_>>().join("\n");
         let lookup = format!("data \"aws_kms_key\" \"{name}\" {{\n{body}\n}}");
         self.fix.edits.insert_paragraph_after(self.resource.block, &lookup);

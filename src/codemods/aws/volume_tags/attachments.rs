@@ -1,5 +1,6 @@
 //! The volumes that `aws_volume_attachment` puts on an instance, wherever they are declared.
 
+use crate::codemods::aws::provider;
 use crate::kit::{Context, Site};
 use crate::syntax::Expr;
 use crate::syntax::ast::ExprKind;
@@ -13,7 +14,8 @@ pub struct Attachment<'a> {
     pub volumes: Vec<&'a Declaration<'a>>,
     /// Whether it may attach a volume that is none of those.
     pub has_unseen_volume: bool,
-    pub has_same_tags: bool,
+    /// Whether some caller attaches it with tags other than those that the instance claims.
+    pub conflicts: bool,
 }
 
 impl<'a> Attachment<'a> {
@@ -43,7 +45,7 @@ pub fn of<'a>(
             declaration,
             volumes: Vec::new(),
             has_unseen_volume: false,
-            has_same_tags: true,
+            conflicts: false,
         });
         for volume_id in
             referrer.instance.argument("volume_id").alternatives().iter().filter(|id| !id.is_null())
@@ -56,13 +58,15 @@ pub fn of<'a>(
             let volumes: Vec<_> =
                 origins.iter().map(|origin| &origin.instance).filter(|it| is_managed(it)).collect();
             attachment.has_unseen_volume |= volumes.is_empty();
-            attachment.has_same_tags &= !volumes.is_empty();
+            let is_in_effect = context.is_in_effect(&referrer);
+            attachment.conflicts |= is_in_effect && volumes.is_empty();
             for volume in volumes {
-                attachment.has_same_tags &= has_same_tags(
-                    &referrer.target.instance,
-                    &claimed_tags(&referrer.target.instance),
-                    volume,
-                );
+                attachment.conflicts |= is_in_effect
+                    && !has_same_tags(
+                        &referrer.target.instance,
+                        &claimed_tags(&referrer.target.instance),
+                        volume,
+                    );
                 if !attachment.volumes.iter().any(|seen| std::ptr::eq(*seen, volume.declaration)) {
                     attachment.volumes.push(volume.declaration);
                 }
@@ -77,18 +81,39 @@ fn has_same_tags<'a>(owner: &Instance<'a>, claimed: &Value<'a>, volume: &Instanc
         tags.alternatives().into_iter().filter(|map| !map.is_empty()).collect::<Vec<_>>()
     };
     let (ours, theirs) = (when_on(claimed), when_on(&volume.argument("tags")));
-    if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(a, b)| a.same_as(b)) {
+    // Both owners put the provider's default tags under their own.
+    let defaults = provider::default_tags(volume);
+    let in_full =
+        |tags: &Value<'a>| Value::merged(&[&defaults[..], std::slice::from_ref(tags)].concat());
+    let are_same = |(a, b): (&Value<'a>, &Value<'a>)| {
+        a.same_as(b) || (!defaults.is_empty() && in_full(a).same_as(&in_full(b)))
+    };
+    if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(are_same) {
         return true;
     }
     let surely_differ =
         !ours.is_empty() && !theirs.is_empty() && ours.iter().chain(&theirs).all(Value::is_known);
     let module = owner.env.scope.module;
     let text = |it: &Instance<'a>, name: &str| {
-        it.declaration.value(name).map(|tags| without_off_branch(module, tags).canonical())
+        it.declaration.value(name).map(|tags| own_parts(module, without_off_branch(module, tags)))
     };
     let shares_scope =
         std::ptr::eq(owner.env.scope, volume.env.scope) && owner.declaration.kind() == "resource";
     !surely_differ && shares_scope && text(owner, "volume_tags") == text(volume, "tags")
+}
+
+/// The text of each map that `tags` merges, but for a leading copy of the provider's default tags.
+fn own_parts<'a>(module: &Module<'a>, tags: Expr<'a>) -> Vec<String> {
+    let parts: Vec<Expr<'a>> = match &tags.node.kind {
+        ExprKind::Call(call) if call.name == "merge" && !call.expands_last => {
+            call.arguments.iter().map(|it| module.through_locals(tags.child(it))).collect()
+        }
+        _ => vec![tags],
+    };
+    let is_default = |it: &Expr<'a>| {
+        it.text().starts_with("data.aws_default_tags.") && it.text().ends_with(".tags")
+    };
+    parts.into_iter().skip_while(is_default).map(Expr::canonical).collect()
 }
 
 /// `tags`, for `on ? tags : null` and `on ? tags : {}`. Plain locals are looked through.

@@ -1,8 +1,9 @@
 //! volume-tags: `volume_tags` claims every volume of an instance, and fights whatever else tags one.
 
 mod attachments;
-mod references;
+
 mod remote;
+mod retention;
 mod rewrite;
 
 use super::inline_volumes::own_tags;
@@ -11,29 +12,24 @@ use crate::kit::{Context, Finding, ResourceType, Site};
 use crate::syntax::{Attribute, Expr};
 use crate::terraform::{Declaration, Instance, Nested};
 use attachments::{Attachment, without_off_branch};
-use references::References;
 
 pub const TRIGGERS: &[&[&str]] = &[&["volume_tags"], &["ec2-instance", "terraform-aws-modules"]];
 
 pub const TYPES: &[&ResourceType] = &[&ResourceType {
     may_reimport: rewrite::may_reimport,
+    readable: &[retention::FLAG],
     ..ResourceType::new("aws_instance", "instance")
 }];
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
-    let references = References::new(context);
     let instances = context.resources_holding("aws_instance", "volume_tags").into_iter();
     let mut findings: Vec<_> =
-        instances.filter_map(|instance| check_instance(context, instance, &references)).collect();
+        instances.filter_map(|instance| check_instance(context, instance)).collect();
     findings.extend(remote::check(context));
     findings
 }
 
-fn check_instance<'a>(
-    context: &Context<'a>,
-    instance: &'a Declaration<'a>,
-    references: &References<'_, 'a>,
-) -> Option<Finding<'a>> {
+fn check_instance<'a>(context: &Context<'a>, instance: &'a Declaration<'a>) -> Option<Finding<'a>> {
     context.reject_legacy_map(instance.block, "volume_tags");
     let volume_tags = instance.attribute("volume_tags")?;
     let called = context.called_instances(instance);
@@ -43,8 +39,7 @@ fn check_instance<'a>(
         return None;
     }
     let attachments = attachments::of(context, instance, |it| it.argument("volume_tags"));
-    let conflicts: Vec<&Attachment<'a>> =
-        attachments.iter().filter(|it| !it.has_same_tags).collect();
+    let conflicts: Vec<&Attachment<'a>> = attachments.iter().filter(|it| it.conflicts).collect();
     let rejected = rejected_block_tags(context, instance, volume_tags, &called);
     let is_hidden = instance.ignores("volume_tags") && !instance.ignores_all();
 
@@ -75,7 +70,7 @@ fn check_instance<'a>(
         };
         (!is_hidden, cause, conflicts.iter().map(|it| it.label()).collect())
     };
-    let fix = rewrite::rewrite(context, instance, volume_tags, &attachments, references);
+    let fix = rewrite::rewrite(context, instance, volume_tags, &attachments);
     Some(Finding { drifts, related, ..Finding::new(instance, volume_tags, cause, fix) })
 }
 

@@ -32,7 +32,7 @@ fn check_call<'a>(context: &Context<'a>, call: &'a Declaration<'a>) -> Option<Fi
         false => it.argument("volume_tags"),
     };
     let mut conflicts = attachments::of(context, call, claimed);
-    conflicts.retain(|attachment| !attachment.has_same_tags);
+    conflicts.retain(|attachment| attachment.conflicts);
     if conflicts.is_empty() {
         return None;
     }

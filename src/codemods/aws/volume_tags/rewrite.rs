@@ -1,13 +1,16 @@
 //! Moves `volume_tags` into the block devices.
 
 use super::attachments::{self, Attachment};
-use super::references::References;
-use crate::codemods::aws::inline_volumes::{InlineVolumes, existing_resource, is_plain, own_tags};
+use super::retention;
+use crate::codemods::aws::inline_volumes::{InlineVolumes, existing_resource, own_tags};
+use crate::codemods::aws::provider;
 use crate::codemods::aws::provider::AWS;
 use crate::edit::code::{self, Code};
+use crate::kit::extract::is_plain;
 use crate::kit::in_words;
 use crate::kit::{Context, Fix};
 use crate::kit::{Refusal, StateStep};
+use crate::kit::{Site, readers};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Attribute, Expr, Item, trivia};
 use crate::terraform::{Address, Declaration, Instance, Nested};
@@ -17,12 +20,12 @@ pub fn rewrite<'a>(
     instance: &'a Declaration<'a>,
     volume_tags: Attribute<'a>,
     attachments: &[Attachment<'a>],
-    references: &References<'_, 'a>,
 ) -> Result<Fix<'a>, Refusal> {
     let devices = instance.nested("ebs_block_device");
     check_safety(context, instance, attachments, &devices)?;
     let mut fix = Fix::new("move it to root_block_device.tags");
-    references.update(instance, &mut fix)?;
+    update_readers(context, instance, &mut fix)?;
+    declare_writes(context, instance, attachments, &mut fix);
     fix.edits.remove(volume_tags);
     let notes = fix.edits.stop_ignoring(instance.block, &["volume_tags"]);
     let mut comments = Some(Comments { attribute: volume_tags, notes });
@@ -39,7 +42,7 @@ pub fn rewrite<'a>(
         for &device in &devices {
             volumes.manage(&mut fix, device, Some((volume_tags.value(), &shared)))?;
         }
-        volumes.finish(&mut fix);
+        volumes.finish(&mut fix)?;
         tags = shared.in_block;
     }
 
@@ -62,16 +65,22 @@ pub fn rewrite<'a>(
             }
         }
     }
+    let mut retained = "";
+    if roots.is_empty() || when_no_root.is_some() {
+        retained = retention::line_for_new_block(context, instance, &mut fix)?;
+    }
     match (roots.last(), when_no_root) {
         (None, _) => {
-            let block =
-                format!("root_block_device {{\n{}\n}}", Comments::around(comments.take(), &plain));
+            let block = format!(
+                "root_block_device {{\n{retained}{}\n}}",
+                Comments::around(comments.take(), &plain)
+            );
             fix.edits.insert_paragraph_after(end_of_paragraph(volume_tags), &block);
         }
         (Some(last), Some(for_each)) => {
             let why = "# Tags the root volume when nothing else is set on it.";
             let block = format!(
-                "{why}\ndynamic \"root_block_device\" {{\nfor_each = {for_each}\ncontent {{\n{plain}\n}}\n}}"
+                "{why}\ndynamic \"root_block_device\" {{\nfor_each = {for_each}\ncontent {{\n{retained}{plain}\n}}\n}}"
             );
             fix.edits.insert_paragraph_after(last.outer, &block);
         }
@@ -79,6 +88,55 @@ pub fn rewrite<'a>(
     }
     add_caveats(context, instance, attachments, &mut fix);
     Ok(fix)
+}
+
+/// Points each reference at the root block's tags, or fails if one cannot be followed.
+fn update_readers<'a>(
+    context: &Context<'a>,
+    instance: &'a Declaration<'a>,
+    fix: &mut Fix<'a>,
+) -> Result<(), Refusal> {
+    let refusal = |place: String| {
+        Refusal::new(
+            format!("{place} reads its volume_tags indirectly"),
+            "make that read `root_block_device[0].tags` first",
+        )
+    };
+    let readers = readers::of(context, instance, "volume_tags");
+    readers.other.map_or(Ok(()), |place| Err(refusal(place)))?;
+    for reader in readers.direct {
+        let (span, is_after_splat) =
+            reader.step("volume_tags").ok_or_else(|| refusal(Site::from(reader.expr).place()))?;
+        let step =
+            if is_after_splat { ".root_block_device.0.tags" } else { ".root_block_device[0].tags" };
+        fix.edits.replace_text(reader.expr.file, span, step);
+    }
+    fix.caveats.extend(readers.caveat);
+    Ok(())
+}
+
+fn declare_writes<'a>(
+    context: &Context<'a>,
+    instance: &'a Declaration<'a>,
+    attachments: &[Attachment<'a>],
+    fix: &mut Fix<'a>,
+) {
+    for name in ["volume_tags", "root_block_device", "ebs_block_device"] {
+        fix.may_write(instance, name);
+    }
+    let volumes = attachments.iter().flat_map(|it| &it.volumes);
+    for volume in volumes.filter(|it| it.block.file.path.parent() == Some(context.module.dir())) {
+        ["tags", "tags_all"].into_iter().for_each(|name| fix.may_write(volume, name));
+    }
+}
+
+/// Whether a tag is computed anew in every plan, as `timestamp()` is.
+fn has_volatile_tag<'a>(context: &Context<'a>, instance: &'a Declaration<'a>) -> bool {
+    let instances = context.instances(instance);
+    let mut tags = instances.iter().flat_map(|it| it.argument("volume_tags").entries());
+    tags.any(|tag| {
+        tag.value.doubt().is_some_and(|it| it.apply_time) && tag.value.origins().is_empty()
+    })
 }
 
 fn check_safety<'a>(
@@ -94,6 +152,13 @@ fn check_safety<'a>(
                 "`ignore_changes` covers `{covered}`, so the old tags would go and the new ones never arrive"
             ),
             "narrow it first",
+        ));
+    }
+    let ignores_a_key = instance.ignores_any_of("volume_tags") && !instance.ignores("volume_tags");
+    if ignores_a_key || (instance.ignores("volume_tags") && has_volatile_tag(context, instance)) {
+        return Err(Refusal::new(
+            "`ignore_changes` keeps a tag at its first value, and the move would delete that tag or set it anew",
+            "move the tags by hand, ignore `root_block_device[0].tags[\"KEY\"]`, then `terraform state rm` and `terraform import` the instance",
         ));
     }
     for attachment in attachments {
@@ -244,4 +309,5 @@ fn add_caveats<'a>(
 pub fn may_reimport(instance: &Instance<'_>) -> bool {
     let mut providers = instance.env.scope.ancestry().flat_map(|it| it.module.providers());
     providers.all(|&provider| Nested::all_in(provider, "default_tags").is_empty())
+        && provider::default_tags(instance).is_empty()
 }

@@ -25,8 +25,8 @@ resource "aws_autoscaling_group" "by_schedule" {
   launch_configuration = "base"
 
   lifecycle {
-    # An autoscaler owns desired_capacity; the value here is only where it starts.
-    ignore_changes = [desired_capacity]
+    # A schedule owns desired_capacity and max_size; the values here are only where they start.
+    ignore_changes = [desired_capacity, max_size]
   }
 }
 

@@ -1,0 +1,2 @@
+all     = true
+reasons = ["predates Terraform 0.12"]

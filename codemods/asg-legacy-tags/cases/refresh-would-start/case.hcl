@@ -1,0 +1,2 @@
+all     = true
+reasons = ["would replace the group's instances", "from elsewhere"]

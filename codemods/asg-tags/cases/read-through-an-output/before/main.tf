@@ -1,0 +1,13 @@
+provider "aws" {}
+
+module "pools" {
+  source = "./pools"
+}
+
+output "teams" {
+  value = [module.pools.read.tag]
+}
+
+output "arn" {
+  value = module.pools.unread.arn
+}

@@ -1,0 +1,33 @@
+resource "aws_autoscaling_group" "read" {
+  name                 = "read"
+  min_size             = 0
+  max_size             = 2
+  launch_configuration = "base"
+
+  tag {
+    key                 = "Team"
+    value               = "yes"
+    propagate_at_launch = true
+  }
+}
+
+resource "aws_autoscaling_group" "unread" {
+  name                 = "unread"
+  min_size             = 0
+  max_size             = 2
+  launch_configuration = "base"
+
+  tag {
+    key                 = "Team"
+    value               = "yes"
+    propagate_at_launch = true
+  }
+}
+
+output "read" {
+  value = aws_autoscaling_group.read
+}
+
+output "unread" {
+  value = aws_autoscaling_group.unread
+}

@@ -1,0 +1,18 @@
+resource "aws_autoscaling_group" "day" {
+  name                 = "day"
+  min_size             = 2
+  max_size             = 2
+  launch_configuration = "base"
+
+  lifecycle {
+    # A schedule owns min_size and max_size; the values here are only where they start.
+    ignore_changes = [desired_capacity, min_size, max_size]
+  }
+}
+
+resource "aws_autoscaling_schedule" "night" {
+  autoscaling_group_name = aws_autoscaling_group.day.name
+  scheduled_action_name  = "night"
+  min_size               = 0
+  max_size               = 0
+}

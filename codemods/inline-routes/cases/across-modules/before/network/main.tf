@@ -1,0 +1,12 @@
+resource "aws_route_table" "this" {
+  vpc_id = "vpc-1"
+
+  route {
+    cidr_block = "0.0.0.0/0"
+    gateway_id = "igw-1"
+  }
+}
+
+output "table" {
+  value = aws_route_table.this.id
+}

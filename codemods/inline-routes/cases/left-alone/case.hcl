@@ -1,0 +1,1 @@
+findings = ["latent aws_route_table.switched_off"]

@@ -1,0 +1,2 @@
+all     = true
+reasons = ["keeps a tag at its first value", "keeps a tag at its first value"]

@@ -1,0 +1,1 @@
+findings = ["latent aws_instance.looked_up", "latent aws_instance.repeated"]

@@ -1,0 +1,130 @@
+//! Turns a resource's nested blocks into resources of their own.
+//!
+//! A new resource needs an instance for each instance of its parent, times each block of a
+//! `dynamic`. This module works out that `count` or `for_each`, checks that a plan can know it,
+//! and carries over the provider, the region, OpenTofu's `enabled` and the comments.
+
+mod body;
+mod keys;
+mod loops;
+mod names;
+mod shape;
+mod twins;
+
+pub use keys::{key_doubts, key_of, plan_safe};
+pub use loops::{Loops, appears_in, is_plain, placement};
+pub use names::label;
+pub use shape::Inside;
+pub use twins::twin_of;
+
+use super::{Context, Fix, Refusal, StateStep};
+use crate::edit::code::Code;
+use crate::syntax::{Expr, Item};
+use crate::terraform::{Address, Declaration, Doubt, Nested};
+use std::rc::Rc;
+
+pub struct Extraction<'e> {
+    pub type_name: &'static str,
+    /// What loop variables call an instance of the parent, and one block.
+    pub nouns: [&'static str; 2],
+    /// The arguments that tell a dynamic's blocks apart. The first that is set counts.
+    pub key: &'e [&'static str],
+    pub form: Form<'e>,
+    /// The refusal if a plan could not know the instance keys, or may not show them.
+    pub unplannable: fn(&Doubt) -> Refusal,
+}
+
+pub enum Form<'e> {
+    /// The block moves as it stands, below `link = PARENT.id`, and is imported. If `is_copied`, it
+    /// stays in the parent as well.
+    Block { link: &'e str, is_copied: bool },
+    /// The block's arguments become the resource's, some under a new name, and it is imported.
+    Arguments { link: &'e str, renamed: &'e [(&'e str, &'e str)] },
+    /// The block stays, and each of its `entries` gets an instance with these arguments.
+    Entries(&'e dyn Fn(&Inside) -> String),
+}
+
+impl Extraction<'_> {
+    /// What the new resource calls an argument of the block.
+    fn name_for<'n>(&'n self, argument: &'n str) -> &'n str {
+        let Form::Arguments { renamed, .. } = self.form else { return argument };
+        renamed.iter().find(|(old, _)| *old == argument).map_or(argument, |(_, new)| new)
+    }
+}
+
+/// One block, and so one new resource.
+pub struct Child<'a> {
+    pub block: Nested<'a>,
+    /// The new resource's name, after the parent's.
+    pub label: String,
+    /// Keys that a dynamic block leaves to other resources.
+    pub taken: Taken<'a>,
+    pub entries: Option<Entries<'a>>,
+}
+
+#[derive(Default)]
+pub struct Taken<'a> {
+    pub keys: Vec<Expr<'a>>,
+    pub literals: Vec<Rc<str>>,
+    /// Dynamic blocks of the same parent, with all their keys.
+    pub blocks: Vec<Nested<'a>>,
+}
+
+/// A map that belongs to a block.
+pub struct Entries<'a> {
+    /// As it reads inside the block's `Loops`.
+    pub map: Code,
+    /// The expressions in the parent that it is merged from.
+    pub sources: Vec<Expr<'a>>,
+}
+
+impl<'a> Child<'a> {
+    pub fn new(block: Nested<'a>, label: impl Into<String>) -> Self {
+        Self { block, label: label.into(), taken: Taken::default(), entries: None }
+    }
+}
+
+/// Adds the removals and the state steps to `fix`, and returns the code of the new resources, for
+/// the caller to place with whatever else it has to say.
+pub fn extract<'a>(
+    context: &Context<'a>,
+    parent: &'a Declaration<'a>,
+    children: &[Child<'a>],
+    into: &Extraction<'_>,
+    fix: &mut Fix<'a>,
+) -> Result<String, Refusal> {
+    let mut resources = Vec::new();
+    let mut removed: Vec<Item<'a>> = Vec::new();
+    for child in children {
+        let facts = keys::check(context, parent, child, into)?;
+        let shape = shape::of(parent, child, into, &facts)?;
+        let name = context.new_name(into.type_name, &format!("{}_{}", parent.name(), child.label));
+        resources.push(body::resource(context, parent, child, into, &shape, &name));
+        let address = Address::new(into.type_name, &name);
+        match into.form {
+            Form::Entries(_) => fix.creates.push(address),
+            Form::Block { is_copied: true, .. } => fix.steps.push(StateStep::Import(address)),
+            Form::Block { .. } | Form::Arguments { .. } => {
+                fix.steps.push(StateStep::Import(address));
+                removed.push(body::item_of(child.block));
+            }
+        }
+    }
+    removed.dedup_by_key(|item| item.span());
+    for item in removed {
+        let objects = item.as_attribute().into_iter().flat_map(|list| list.as_blocks());
+        let stays = |object: &crate::syntax::Block<'a>| {
+            children.iter().all(|it| it.block.outer.span != object.span)
+        };
+        match objects.filter(stays).count() {
+            0 => fix.edits.remove(item),
+            _ => {
+                return Err(Refusal::new(
+                    format!("only some of the `{}` list would go", item.name()),
+                    "write it as blocks first",
+                ));
+            }
+        }
+    }
+    Ok(resources.join("\n\n"))
+}

@@ -32,7 +32,9 @@ pub mod terragrunt;
 mod tests;
 #[allow(dead_code, unused_imports)]
 pub mod trace;
+mod traversal;
 mod types;
+mod unknown;
 mod value;
 
 mod address;

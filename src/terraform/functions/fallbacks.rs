@@ -46,7 +46,15 @@ fn coalesce<'a>(arguments: &[Value<'a>]) -> Value<'a> {
         Value::String(text) => Some(!text.is_empty()),
         _ => is_settled(value).or((!value.prefix().is_empty()).then_some(true)),
     };
-    first(arguments, is_usable).converted(&shared)
+    // Terraform passes over an argument that does not convert.
+    let result = first(arguments, is_usable);
+    match result.converted(&shared) {
+        converted if converted.is_failed() && !result.is_failed() => Value::of_unclear_type(),
+        _ if !shared.is_exact() && types.iter().all(Type::is_exact) => {
+            Value::derived(arguments, String::new())
+        }
+        converted => converted,
+    }
 }
 
 fn lookup<'a>(map: &Value<'a>, key: &Value<'a>, default: &Value<'a>) -> Value<'a> {

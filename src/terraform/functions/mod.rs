@@ -109,6 +109,11 @@ pub fn risk<'a>(name: &str, arguments: &[Value<'a>], result: &Value<'a>) -> Opti
         ("formatlist" | "zipmap", _) if !result.is_known() => result.doubt(),
         ("one" | "coalescelist", _) => None,
         ("lookup", [map, ..]) if map.element().is_none() => None,
+        ("lookup", [map, _, default])
+            if !default.is_known() && map.element() != Some(default.type_of()) =>
+        {
+            default.doubt()
+        }
         ("merge", _) if arguments.iter().any(|it| it.is_null() && is_unclear(it)) => {
             Some(Doubt::of_type())
         }

@@ -3,6 +3,7 @@
 mod codemod;
 mod context;
 pub mod extract;
+pub mod dependencies;
 mod finding;
 pub mod readers;
 mod refusal;

@@ -52,6 +52,24 @@ impl<'a> Provider<'a> {
     }
 }
 
+/// What `outer` calls the provider of a resource in `scope`, which it calls at some depth. `None`
+/// if a module on the way configures its own, or if it differs by instance.
+pub fn name_in<'a>(
+    outer: &'a Scope<'a>,
+    scope: &'a Scope<'a>,
+    resource: &Declaration<'a>,
+) -> Option<&'a str> {
+    let own = resource.value("provider").map_or(implied_by(resource.type_name()), Expr::bare_text);
+    let mut below = scope.ancestry().take_while(|it| !std::ptr::eq(*it, outer));
+    below.try_fold(own, |name, scope| {
+        let map = scope.call()?.declaration.value("providers");
+        let is_own = scope.module.providers().iter().any(|block| is_named(*block, name));
+        let is_keyed = map.is_some_and(|it| it.text().contains('['));
+        let passed = map.and_then(|map| passed_as(map, name));
+        passed.or((!name.contains('.')).then_some(name)).filter(|_| !is_own && !is_keyed)
+    })
+}
+
 /// The provider that a resource of this type uses unless it names another.
 pub fn implied_by(type_name: &str) -> &str {
     type_name.split('_').next().unwrap_or(type_name)

@@ -30,6 +30,7 @@ fn arguments_match_what_aws_returns() {
     root.assert_drift(&[
         ("aws_instance.web", "security_groups"),
         ("aws_ebs_volume.by_alias", "kms_key_id"),
+        ("module.scratch.aws_ebs_volume.this", "kms_key_id"),
         ("aws_instance.by_key_id", "root_block_device"),
         ("aws_route_table.inline", "route"),
         ("aws_route.separate", "gateway_id"),

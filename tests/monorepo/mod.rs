@@ -4,6 +4,7 @@ mod computed_sources;
 mod environments;
 mod graph;
 mod import_blocks;
+mod owners;
 mod reading;
 mod samples;
 mod secrets;

@@ -3,7 +3,7 @@
 use super::groups::{self, GROUP};
 use crate::codemods::aws::provider::AWS;
 use crate::kit::Refusal;
-use crate::kit::{Context, Finding, Fix, Site};
+use crate::kit::{Context, Finding, Fix, Site, dependencies};
 use crate::syntax::ast::StepKind;
 use crate::syntax::{Attribute, Block, Expr};
 use crate::terraform::Declaration;
@@ -119,6 +119,7 @@ fn rewrite<'a>(
     }
     for &(block, version) in &gaps.floating {
         let template = template_of(context, group, block).ok_or_else(|| Refusal::new("\"$Latest\" never starts a refresh, and the launch template is not referred to directly", "pass its `latest_version` as the version"))?;
+        dependencies::require_acyclic(context.module, version.value(), &template)?;
         fix.edits.replace_text(
             block.file,
             version.value().span,

@@ -2,8 +2,12 @@
 
 use super::walk::Next;
 use super::{Branches, Hop, Step, Tracer};
-use crate::syntax::ast::{self, StepKind};
+use crate::syntax::Expr;
+use crate::syntax::ast::{self, ExprKind, StepKind};
 use crate::terraform::Value;
+
+/// These return the first argument that will do.
+const FALLBACKS: [&str; 3] = ["try", "coalesce", "coalescelist"];
 
 impl<'a> Tracer<'a> {
     pub(super) fn through_call(&self, hop: &Hop<'a>, call: &'a ast::Call) -> Option<Vec<Next<'a>>> {
@@ -15,7 +19,7 @@ impl<'a> Tracer<'a> {
                 given.iter().map(whole).chain([within(maps, Step::AnyIndex)]).collect()
             }
             _ if call.expands_last => return None,
-            ("try" | "coalesce" | "coalescelist", options, _) => {
+            (_, options, _) if FALLBACKS.contains(&name) => {
                 let usable = until_certain(options.iter(), |option| {
                     self.decide(|| is_usable(name, &self.value(hop, option)))
                 });
@@ -56,6 +60,16 @@ impl<'a> Tracer<'a> {
             ("concat" | "flatten" | "values", ..) => return self.through_elements(hop),
             _ => return None,
         })
+    }
+}
+
+/// What `expr` yields if it can: `x`, for `try(x, ...)` and `coalesce(x, ...)`.
+pub fn preferred(expr: Expr<'_>) -> Expr<'_> {
+    match &expr.node.unwrapped().kind {
+        ExprKind::Call(call) if FALLBACKS.contains(&call.name.as_str()) => {
+            call.arguments.first().map_or(expr, |first| preferred(expr.child(first)))
+        }
+        _ => expr,
     }
 }
 

@@ -11,12 +11,13 @@ mod tests;
 mod uses;
 mod walk;
 
+pub use calls::preferred;
 pub use place::Body;
 pub use step::Step;
 pub use uses::{Purpose, Use};
 pub use walk::{Branches, Tracer};
 
-use super::{Declaration, Env, Instance, Scope};
+use super::{Declaration, Env, Instance, Scope, Value};
 use crate::syntax::Expr;
 use place::Place;
 use std::rc::Rc;
@@ -104,6 +105,11 @@ impl<'a> Hop<'a> {
         self.place.env.scope
     }
 
+    /// The traced value, as far as this hop knows it.
+    pub fn value(&self) -> Value<'a> {
+        self.path.iter().fold(self.env().eval(self.expr), |value, step| step.take(&value))
+    }
+
     /// This hop, then each one before it.
     pub fn back(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |hop| hop.previous.as_deref())
@@ -116,6 +122,18 @@ impl<'a> Trail<'a> {
         let mut hops: Vec<&Hop<'a>> = self.owner.back().collect();
         hops.reverse();
         hops
+    }
+
+    /// Whether it goes through a sensitive or ephemeral variable, so that its owner must not be shown.
+    pub fn is_secret(&self) -> bool {
+        let variable = |hop: &Hop<'a>| match hop.expr.node.as_reference()? {
+            ("var", [name, ..]) => hop.scope().module.declaration("variable", "", name.name()?),
+            _ => None,
+        };
+        self.owner
+            .back()
+            .filter_map(variable)
+            .any(|it| it.has_flag("sensitive") || it.has_flag("ephemeral"))
     }
 
     /// Whether an edit of `expr` changes the value. Ask this of the other instances' trails.

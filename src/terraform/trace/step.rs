@@ -1,7 +1,7 @@
 //! A path inside a value.
 
-use crate::terraform::Value;
 use crate::terraform::collection::Kind;
+use crate::terraform::{Doubt, Value};
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,18 @@ impl Step {
         let is_certain = collection.key_doubt().is_none()
             || collection.entries().iter().any(|it| it.certain && it.key.same_as(&key));
         is_certain.then_some(true)
+    }
+
+    pub(super) fn take<'a>(&self, collection: &Value<'a>) -> Value<'a> {
+        if let Some(key) = self.text() {
+            return collection.index(&Value::String(key));
+        }
+        let values = collection.entries().into_iter().map(|entry| entry.value);
+        match (self, values.collect::<Vec<_>>()) {
+            (Self::Item(text), _) => Value::String(text.clone()),
+            (_, values) if values.is_empty() => Value::Failed,
+            (_, values) => Value::one_of(Doubt::new("one of several elements"), values),
+        }
     }
 
     pub(super) fn before(self, rest: &[Self]) -> Vec<Self> {

@@ -1,1 +1,1 @@
-findings = ["manual aws_ebs_volume.this", "drift aws_efs_file_system.files"]
+findings = ["drift aws_ebs_volume.this", "drift aws_efs_file_system.files"]

@@ -3,13 +3,13 @@
 use crate::kit::survey::Verdict;
 use crate::syntax::Expr;
 use crate::syntax::ast::ExprKind;
-use crate::terraform::{Declaration, Env, Module, Origin, Value};
+use crate::terraform::trace::{End, Step, Trail, trace};
+use crate::terraform::{Declaration, Origin, Value};
 
 pub const ALIAS: &str = "aws_kms_alias";
+pub const KEY: &str = "aws_kms_key";
 const KEY_TYPES: [&str; 4] =
-    ["aws_kms_key", "aws_kms_external_key", "aws_kms_replica_key", "aws_kms_replica_external_key"];
-/// Bounds the search through locals, which may refer to each other in a circle.
-pub const MAX_PARTS: usize = 200;
+    [KEY, "aws_kms_external_key", "aws_kms_replica_key", "aws_kms_replica_external_key"];
 
 /// The attribute that has the key's ARN, and those that name the key some other way.
 type Attributes = (&'static str, &'static [&'static str]);
@@ -24,90 +24,51 @@ pub fn attributes(holder: &Declaration<'_>) -> Option<Attributes> {
         "module" if holder.value("source").is_some_and(is_kms_module) => {
             Some(("key_arn", &["key_id"]))
         }
-        other => attributes_of_type(other),
-    }
-}
-
-fn attributes_of_type(type_name: &str) -> Option<Attributes> {
-    match type_name {
         ALIAS => Some(("target_key_arn", &["arn", "id", "name", "target_key_id"])),
-        _ => KEY_TYPES.contains(&type_name).then_some(("arn", &["id", "key_id"])),
+        other => KEY_TYPES.contains(&other).then_some(("arn", &["id", "key_id"])),
     }
 }
 
-/// The parts of `expr` that it may yield unchanged. `None` if it does not pick among others.
-pub fn choices(expr: Expr<'_>) -> Option<Vec<Expr<'_>>> {
-    let parts = match &expr.node.kind {
-        ExprKind::Wrapped(inner) => vec![&**inner],
-        ExprKind::Conditional(parts) => parts[1..].iter().collect(),
-        ExprKind::Tuple(items) => items.iter().collect(),
-        ExprKind::Traversal(list, steps)
-            if expr.node.as_reference().is_none()
-                && steps.iter().all(|step| step.name().is_none()) =>
-        {
-            vec![&**list]
-        }
-        ExprKind::Call(call) => match (call.name.as_str(), call.arguments.as_slice()) {
-            ("try" | "coalesce" | "coalescelist" | "concat" | "compact" | "one", all) => {
-                all.iter().collect()
-            }
-            ("element", [list, _]) => vec![list],
-            // `join("", key[*].id)` is the older spelling of `one`.
-            ("join", [separator, list])
-                if separator.as_string() == Some("") && list.as_reference().is_some() =>
-            {
-                vec![list]
-            }
-            _ => return None,
-        },
-        _ => return None,
-    };
-    Some(parts.into_iter().map(|part| expr.child(part)).collect())
+/// Whether the value that `trails` lead to is an ID or an alias. They are followed only if `value`
+/// does not tell.
+pub fn judge<'a>(value: &Value<'a>, trails: impl FnOnce() -> Vec<Trail<'a>>) -> Verdict {
+    match judge_value(value) {
+        Verdict::Unknown => Verdict::across(trails().iter().map(judge_trail)).min(Verdict::Unknown),
+        verdict => verdict,
+    }
 }
 
-/// The expressions that the value of `expr` comes from, through choices and locals.
-pub fn sources<'a>(module: &Module<'a>, expr: Expr<'a>) -> Vec<Expr<'a>> {
-    let (mut pending, mut found) = (vec![expr], Vec::new());
-    for _ in 0..MAX_PARTS {
-        let Some(next) = pending.pop().map(|it| module.through_locals(it)) else { break };
-        match choices(next) {
-            Some(parts) => pending.extend(parts),
-            None => found.push(next),
-        }
+pub fn judge_trail(trail: &Trail<'_>) -> Verdict {
+    match trail.end {
+        End::Written if trail.is_secret() => Verdict::Unknown,
+        _ => judge_text(trail).unwrap_or_else(|| judge_value(&trail.owner.value())),
     }
-    found
 }
 
 /// The verdict that the text alone gives, which spares evaluating most arguments.
-pub fn judge_text<'a>(module: &Module<'a>, source: Expr<'a>) -> Option<Verdict> {
-    if spells_alias_arn(source) {
-        return Some(Verdict::Yes);
-    }
-    let (root, steps) = source.node.as_reference()?;
-    let name = |index: usize| steps.get(index)?.name();
-    let type_name = if root == "data" { name(0)? } else { root };
-    let (arn, others) = attributes_of_type(type_name)?;
-    let is_after_name = steps.len() > 1 + usize::from(root == "data");
-    match steps.last()?.name().filter(|_| is_after_name)? {
-        "key_id" if root == "data" => {
-            let asked = module.declaration("data", type_name, name(1)?)?.value("key_id")?;
-            spells_alias_arn(asked).then_some(Verdict::Yes)
+pub fn judge_text(trail: &Trail<'_>) -> Option<Verdict> {
+    match &trail.end {
+        End::Attribute { holder, name } | End::Remote { call: holder, output: name } => {
+            match asked_for(holder, name.as_deref()?) {
+                Some(asked) => spells_alias_arn(asked).then_some(Verdict::Yes),
+                None => judge_attribute(holder, name.as_deref()?),
+            }
         }
-        attribute if attribute == arn => Some(Verdict::No),
-        attribute => others.contains(&attribute).then_some(Verdict::Yes),
+        End::Written => spells_alias_arn(trail.owner.expr).then_some(Verdict::Yes),
+        End::Absent => Some(Verdict::Unset),
+        End::Outside { .. } | End::Lost => None,
     }
 }
 
-/// Whether `expr` names a key by its ID or an alias.
-pub fn judge<'a>(env: &Env<'a>, expr: Expr<'a>) -> Verdict {
-    let module = env.scope.module;
-    let of = |it: Expr<'a>| judge_text(module, it).unwrap_or_else(|| judge_value(&env.eval(it)));
-    match of(expr) {
-        Verdict::Unknown => {
-            Verdict::across(sources(module, expr).into_iter().map(of)).min(Verdict::Unknown)
-        }
-        verdict => verdict,
-    }
+fn judge_attribute(holder: &Declaration<'_>, attribute: &str) -> Option<Verdict> {
+    let (arn, others) = attributes(holder)?;
+    (attribute == arn || others.contains(&attribute)).then(|| Verdict::of(attribute != arn))
+}
+
+/// A data source's `key_id` is whatever it was asked for, which may be the ARN.
+fn asked_for<'a>(holder: &Declaration<'a>, attribute: &str) -> Option<Expr<'a>> {
+    let is_lookup = holder.kind() == "data" && holder.type_name() == KEY && attribute == "key_id";
+    holder.value("key_id").filter(|_| is_lookup)
 }
 
 fn spells_alias_arn(expr: Expr<'_>) -> bool {
@@ -137,25 +98,20 @@ fn judge_value(value: &Value<'_>) -> Verdict {
 
 fn judge_origin(origin: &Origin<'_>) -> Option<Verdict> {
     let (holder, attribute) = (origin.instance.declaration, origin.attribute.as_deref()?);
-    let (arn, others) = attributes(holder)?;
-    match holder.value("key_id") {
-        // The data source hands back whatever it was asked for, which may be the ARN.
-        Some(asked) if holder.kind() == "data" && attribute == "key_id" => {
-            let env = &origin.instance.env;
-            let is_lookup = |it: &Origin<'_>| {
-                it.instance.declaration.kind() == "data" && it.is("aws_kms_key", "key_id")
-            };
-            let mut sources = sources(env.scope.module, asked).into_iter().chain([asked]);
-            let may_loop = sources.any(|source| env.eval(source).origins().iter().any(is_lookup));
-            Some(if may_loop { Verdict::Unknown } else { judge(env, asked) })
-        }
-        _ if attribute == arn => Some(Verdict::No),
-        _ => others.contains(&attribute).then_some(Verdict::Yes),
-    }
+    let Some(asked) = asked_for(holder, attribute) else {
+        return judge_attribute(holder, attribute);
+    };
+    let value = origin.instance.env.eval(asked);
+    let trails = trace(&origin.instance, &[Step::key("key_id")]);
+    let mut origins =
+        trails.iter().flat_map(|it| it.owner.value().origins()).chain(value.origins());
+    let may_loop =
+        origins.any(|it| it.instance.declaration.kind() == "data" && it.is(KEY, "key_id"));
+    Some(if may_loop { Verdict::Unknown } else { judge(&value, || trails) })
 }
 
 /// A UUID, or the ID of a multi-Region key.
-fn is_key_id(text: &str) -> bool {
+pub fn is_key_id(text: &str) -> bool {
     let digits = text.strip_prefix("mrk-").unwrap_or(text).replace('-', "");
     digits.len() == 32 && digits.chars().all(|c| c.is_ascii_hexdigit())
 }

@@ -1,14 +1,20 @@
 //! kms-key-arn: AWS takes a key's ID or alias, and reports its ARN.
 
+mod arn;
+mod findings;
 mod keys;
-mod rewrite;
+mod lookup;
+mod placement;
+mod route;
 
 use crate::kit::survey::{Survey, Verdict};
-use crate::kit::{Context, Finding, Site};
+use crate::kit::{Context, Finding};
 use crate::syntax::Attribute;
-use crate::terraform::{Declaration, Env, Instance, Nested};
-use rewrite::Rewriter;
+use crate::terraform::trace::{Body, Branches, Step, Tracer, Trail};
+use crate::terraform::{Declaration, Instance, Nested};
+use route::Route;
 
+const NAME: &str = "kms-key-arn";
 const KEY: &str = "kms_key_id";
 const INSIGHTS_KEY: &str = "performance_insights_kms_key_id";
 
@@ -45,84 +51,93 @@ struct Argument<'a> {
 }
 
 impl<'a> Argument<'a> {
-    fn envs(&self, instance: &Instance<'a>) -> Vec<Env<'a>> {
-        self.block.map_or_else(|| vec![instance.env.clone()], |block| instance.env.expand(&block))
+    fn all_in(resource: &Declaration<'a>, name: &str, block: Option<&str>) -> Vec<Self> {
+        let Some(block) = block else {
+            return Vec::from_iter(
+                resource.attribute(name).map(|attribute| Self { attribute, block: None }),
+            );
+        };
+        let argument =
+            |it: Nested<'a>| Some(Self { attribute: it.content.attribute(name)?, block: Some(it) });
+        resource.nested(block).into_iter().filter_map(argument).collect()
     }
+
+    fn bodies(&self, instance: &Instance<'a>) -> Vec<Body<'a>> {
+        let body = Body::of(instance);
+        self.block.map_or_else(|| vec![body.clone()], |block| body.expand(block))
+    }
+
+    fn trails(&self, tracer: &Tracer<'a>, body: &Body<'a>) -> Vec<Trail<'a>> {
+        tracer.argument(body, &[Step::key(self.attribute.name())])
+    }
+}
+
+struct Search<'c, 'a> {
+    context: &'c Context<'a>,
+    /// Finds what drifts now.
+    taken: Tracer<'a>,
+    /// Finds what to rewrite, so that other inputs do not bring the diff back.
+    every: Tracer<'a>,
 }
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
-    let mut findings = Vec::new();
-    for row in ARGUMENTS {
-        for resource in context.resources_holding(row[1], row[0]) {
-            findings.extend(check_argument(context, resource, row[0], row.get(2).copied()));
-        }
-    }
-    findings
-}
-
-fn check_argument<'a>(
-    context: &Context<'a>,
-    resource: &'a Declaration<'a>,
-    name: &str,
-    block: Option<&str>,
-) -> Option<Finding<'a>> {
-    let arguments: Vec<Argument<'a>> = match block {
-        None => vec![Argument { attribute: resource.attribute(name)?, block: None }],
-        Some(block) => (resource.nested(block).into_iter())
-            .filter_map(|it| {
-                Some(Argument { attribute: it.content.attribute(name)?, block: Some(it) })
-            })
-            .collect(),
+    let search = Search {
+        context,
+        taken: Tracer::new(Branches::Taken),
+        every: Tracer::new(Branches::Every),
     };
-    let surveyed = arguments.into_iter().filter_map(|argument| {
-        let value = argument.attribute.value();
-        let sources = keys::sources(context.module, value);
-        if sources.iter().all(|it| keys::judge_text(context.module, *it) == Some(Verdict::No)) {
-            return None;
-        }
-        let judge = |instance: &Instance<'a>| {
-            Verdict::across(argument.envs(instance).iter().map(|env| keys::judge(env, value)))
-        };
-        Some((argument, Survey::of(context, resource, judge)?))
-    });
-    let mut affected: Vec<(Argument<'a>, Survey<'a>)> = surveyed.collect();
-    affected.retain(|(it, _)| !context.is_suppressed("kms-key-arn", it.attribute.into()));
-    let ((first, _), rest) = affected.split_first()?;
-
-    let path = block.map_or(name.to_owned(), |block| format!("{block}.{name}"));
-    let cause = format!(
-        "`{path}` is read back as the key's ARN, so an ID or alias differs in every plan, or is rejected"
-    );
-    let mut related: Vec<(Site<'a>, String)> =
-        rest.iter().map(|(it, _)| (it.attribute.into(), "here too".to_owned())).collect();
-    related.extend(passed_by_callers(context, &affected[0]));
-    let fix = Rewriter::new(context, resource).rewrite(&affected);
-    Some(Finding {
-        drifts: !resource.ignores(&path) && affected.iter().any(|(_, survey)| survey.drifts),
-        detail: path,
-        related,
-        ..Finding::new(resource, first.attribute, cause, fix)
-    })
-}
-
-/// The arguments of `module` blocks that hand the ID or alias in.
-fn passed_by_callers<'a>(
-    context: &Context<'a>,
-    (argument, survey): &(Argument<'a>, Survey<'a>),
-) -> Vec<(Site<'a>, String)> {
-    let sources = keys::sources(context.module, argument.attribute.value());
-    let mut found: Vec<(Site<'a>, String)> = Vec::new();
-    for call in survey.affected().filter_map(|instance| instance.env.scope.call()) {
-        let variables = sources.iter().filter_map(|source| source.node.as_member_of("var"));
-        for passed in variables.filter_map(|name| call.declaration.attribute(name)) {
-            let is_same =
-                |it: &Site<'a>| it.span == passed.span && it.file.path == passed.file.path;
-            if keys::judge(&call.env, passed.value()).is_affected()
-                && !found.iter().any(|(site, _)| is_same(site))
-            {
-                found.push((passed.into(), "pass the key's ARN here".to_owned()));
+    let mut found = Vec::new();
+    for row in ARGUMENTS {
+        let (name, block) = (row[0], row.get(2).copied());
+        for resource in context.resources_holding(row[1], name) {
+            let arguments = Argument::all_in(resource, name, block).into_iter();
+            let routes: Vec<Route<'a>> =
+                arguments.flat_map(|it| search.routes(resource, it)).collect();
+            if !routes.is_empty() {
+                let path = block.map_or(name.to_owned(), |block| format!("{block}.{name}"));
+                found.extend(findings::of(context, resource, &path, &routes));
             }
         }
     }
     found
+}
+
+impl<'a> Search<'_, 'a> {
+    /// Each way by which an ID or an alias gets to `argument`, if it does on any instance.
+    fn routes(&self, resource: &'a Declaration<'a>, argument: Argument<'a>) -> Vec<Route<'a>> {
+        let Some(survey) = self.survey(resource, argument) else { return Vec::new() };
+        let detached = self.context.detached_instances(resource);
+        let instances = survey
+            .affected()
+            .map(|it| (it, survey.drifts))
+            .chain(detached.iter().map(|it| (it, false)));
+        let mut routes = Vec::new();
+        for (instance, drifts) in instances {
+            for body in argument.bodies(instance) {
+                let taken = if drifts { argument.trails(&self.taken, &body) } else { Vec::new() };
+                let trails = argument.trails(&self.every, &body).into_iter();
+                routes.extend(trails.filter(|it| keys::judge_trail(it).is_affected()).map(
+                    |trail| {
+                        let drifts = taken.iter().any(|it| it.passes(trail.owner.expr));
+                        Route::new(self.context, argument, trail, drifts)
+                    },
+                ));
+            }
+        }
+        routes
+    }
+
+    fn survey(&self, resource: &'a Declaration<'a>, argument: Argument<'a>) -> Option<Survey<'a>> {
+        let value = argument.attribute.value();
+        let written = self.every.expression(&self.context.detached.env(), value, &[]);
+        if written.iter().all(|trail| keys::judge_text(trail) == Some(Verdict::No)) {
+            return None;
+        }
+        let judge = |body: &Body<'a>| {
+            keys::judge(&body.env().eval(value), || argument.trails(&self.taken, body))
+        };
+        Survey::of(self.context, resource, |it| {
+            Verdict::across(argument.bodies(it).iter().map(judge))
+        })
+    }
 }

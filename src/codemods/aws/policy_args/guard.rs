@@ -6,7 +6,7 @@ use crate::edit::code::{self, Code};
 use crate::kit::{Finding, Fix};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Expr, Item, Span, quote};
-use crate::terraform::{Instance, Nested, Scope, Value};
+use crate::terraform::{Instance, Nested, Scope, Value, trace};
 use std::rc::Rc;
 
 /// The policy as it is when its type is assumed.
@@ -88,7 +88,7 @@ fn cases<'a>(policy: &Policy<'_, 'a>, written: Expr<'a>) -> Vec<Case<'a>> {
     };
     let case = |policy_type: &'static PolicyType| {
         let scope = Scope::detached(module);
-        for expr in [written, source_of(module.through_locals(written))] {
+        for expr in [written, trace::preferred(module.through_locals(written))] {
             scope.assume(expr, Value::string(policy_type.name));
         }
         let mut instances = scope.instances(policy.resource).all.clone();
@@ -98,16 +98,6 @@ fn cases<'a>(policy: &Policy<'_, 'a>, written: Expr<'a>) -> Vec<Case<'a>> {
         Case { policy_type, instances }
     };
     policy.table.types.iter().filter(is_possible).map(case).collect()
-}
-
-/// `x`, for `try(x, ...)` and `coalesce(x, ...)`.
-fn source_of(expr: Expr<'_>) -> Expr<'_> {
-    match &expr.node.unwrapped().kind {
-        ExprKind::Call(call) if matches!(call.name.as_str(), "try" | "coalesce") => {
-            call.arguments.first().map_or(expr, |first| source_of(expr.child(first)))
-        }
-        _ => expr,
-    }
 }
 
 /// Whether the argument's own condition already looks at the type, however it does that.
@@ -123,7 +113,7 @@ fn has_guard<'a>(item: Item<'a>, written: Expr<'a>) -> bool {
     });
     condition.is_some_and(|condition| {
         format!(" {} ", condition.canonical())
-            .contains(&format!(" {} ", source_of(written).canonical()))
+            .contains(&format!(" {} ", trace::preferred(written).canonical()))
     })
 }
 

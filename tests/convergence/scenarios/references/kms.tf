@@ -22,3 +22,8 @@ resource "aws_instance" "by_key_id" {
     kms_key_id = aws_kms_key.disks.id
   }
 }
+
+module "scratch" {
+  source = "./disk"
+  key    = aws_kms_alias.disks.arn
+}

@@ -4,6 +4,10 @@ resource "aws_ebs_volume" "by_alias" {
   kms_key_id = aws_kms_key.disks.arn
 }
 
+module "scratch" {
+  key = aws_kms_key.disks.arn
+}
+
 resource "aws_instance" "by_key_id" {
   root_block_device {
     encrypted  = true

@@ -4,7 +4,7 @@ module "key" {
 
 module "disk" {
   source = "./disk"
-  key    = module.key.id
+  key    = module.key.arn
 }
 
 resource "aws_efs_file_system" "files" {

@@ -1,0 +1,44 @@
+locals {
+  user = aws_efs_file_system.by_local.id
+}
+
+resource "aws_kms_key" "by_local" {
+  tags = { UsedBy = local.user }
+}
+
+resource "aws_kms_key" "by_output" {
+  tags = { UsedBy = module.files.id }
+}
+
+resource "aws_kms_alias" "by_local" {
+  name          = "alias/by_local"
+  target_key_id = aws_kms_key.by_local.id
+}
+
+resource "aws_kms_alias" "by_output" {
+  name          = "alias/by_output"
+  target_key_id = aws_kms_key.by_output.id
+}
+
+resource "aws_kms_alias" "by_order" {
+  name          = "alias/by_order"
+  target_key_id = "1234abcd-12ab-34cd-56ef-1234567890ab"
+  depends_on    = [aws_efs_file_system.by_order]
+}
+
+module "files" {
+  source = "./files"
+  key    = "alias/by_output"
+}
+
+resource "aws_efs_file_system" "by_local" {
+  kms_key_id = "alias/by_local"
+}
+
+resource "aws_efs_file_system" "by_order" {
+  kms_key_id = "alias/by_order"
+}
+
+resource "aws_efs_file_system" "free" {
+  kms_key_id = aws_kms_alias.by_local.target_key_arn
+}

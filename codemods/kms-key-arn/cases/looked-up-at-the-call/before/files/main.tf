@@ -1,0 +1,7 @@
+variable "key" {
+  type = string
+}
+
+resource "aws_efs_file_system" "this" {
+  kms_key_id = var.key
+}

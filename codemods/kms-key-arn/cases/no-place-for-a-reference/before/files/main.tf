@@ -1,0 +1,7 @@
+variable "key" {
+  default = "alias/aws/elasticfilesystem"
+}
+
+resource "aws_efs_file_system" "this" {
+  kms_key_id = var.key
+}

@@ -1,0 +1,12 @@
+variable "key" {
+  type = string
+}
+
+module "given" {
+  source = "./files"
+  key    = var.key
+}
+
+module "unset" {
+  source = "./files"
+}

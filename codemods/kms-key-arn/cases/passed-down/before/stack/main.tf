@@ -1,0 +1,8 @@
+variable "key" {
+  type = string
+}
+
+module "files" {
+  source = "../files"
+  key    = var.key
+}

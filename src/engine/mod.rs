@@ -14,6 +14,8 @@ mod request;
 mod round;
 mod selection;
 mod shared_files;
+#[cfg(test)]
+mod tests;
 mod writing;
 
 pub use error::Error;

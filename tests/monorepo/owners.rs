@@ -130,3 +130,13 @@ fn a_linked_call_changes_only_if_every_root_wants_it() {
     split.run(&["--write"]).says("through a link");
     assert_eq!(text(&split, "a/call.tf"), shared);
 }
+
+#[test]
+fn an_ignored_argument_is_fixed_at_the_call_on_request_with_a_word_on_the_entry() {
+    let ignoring = FILES
+        .replace("var.key\n", "var.key\n  lifecycle {\n    ignore_changes = [kms_key_id]\n  }\n");
+    let tree = two_roots().with("files/main.tf", ignoring);
+    assert_eq!(tree.found("status", &[]), ["latent", "latent"]);
+    tree.run(&["--all", "--write"]).succeeds().says("`kms_key_id` can now leave `ignore_changes`");
+    assert_eq!(text(&tree, "a/main.tf"), root("arn"));
+}

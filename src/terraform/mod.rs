@@ -30,7 +30,6 @@ mod switched_off;
 pub mod terragrunt;
 #[cfg(test)]
 mod tests;
-#[allow(dead_code, unused_imports)]
 pub mod trace;
 mod traversal;
 mod types;

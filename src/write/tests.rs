@@ -29,12 +29,7 @@ impl Interrupted {
         for link in ["a/link.tf", "c/link.tf"] {
             std::os::unix::fs::symlink("../b/shared.tf", tree.path(link)).unwrap();
         }
-        let changes = FILES.map(|name| Change {
-            shown: name.to_owned(),
-            path: tree.path(name),
-            before: Some(OLD.into()),
-            after: NEW.into(),
-        });
+        let changes = FILES.map(|name| tree.change(name));
         let snapshots =
             ["a", "c"].map(|dir| Snapshot::of(&Source::read(&tree.path(dir), Dialect::default())));
         let steps = &BTreeSet::new();
@@ -50,6 +45,11 @@ impl Interrupted {
             commit(staged.drain(..JOURNALS + renames)).ok().unwrap();
             staged.into_iter().for_each(|(_, copy)| drop(copy.keep().unwrap()));
         })
+    }
+
+    fn change(&self, name: &str) -> Change {
+        let (before, after) = (Some(OLD.into()), NEW.into());
+        Change { shown: name.to_owned(), path: self.path(name), before, after }
     }
 
     fn texts(&self) -> [String; 5] {
@@ -141,4 +141,25 @@ fn taking_back_never_overwrites_an_edit() {
     let is_torn = |it: &Failure| matches!(it, Failure::Torn(_, path) if path.ends_with(FILES[0]));
     let tree = edited_before(JOURNALS + 4, &[FILES[0], FILES[4]], is_torn);
     assert_eq!(tree.texts(), [MINE, OLD, OLD, OLD, MINE]);
+}
+
+#[test]
+fn a_var_file_below_the_root_is_finished_with_its_code() {
+    let tree = Interrupted(TempDir::new().unwrap());
+    fs::create_dir(tree.path("vars")).unwrap();
+    let names = ["main.tf", "vars/prod.tfvars"];
+    let tree = names.iter().fold(tree, |tree, name| tree.with(name, OLD));
+    let dir = tree.0.path().canonicalize().unwrap();
+    let mut source = Source::read(&dir, Dialect::default());
+    source.files.push(crate::syntax::File::read(&tree.path(names[1])).into());
+    let changes = names.map(|name| tree.change(name));
+    let module = Rewrite { as_read: &Snapshot::of(&source), steps: &BTreeSet::new() };
+    let (mut staged, files) = prepare(&changes.each_ref(), &[module]).ok().unwrap();
+    staged.extend(files);
+    staged.pop().unwrap().1.keep().unwrap();
+    commit(staged).ok().unwrap();
+
+    let finished = journal::finish(&[(&*dir, Journal::read(&dir).unwrap())].into()).ok().unwrap();
+    assert_eq!(finished, [tree.path(names[1])]);
+    assert_eq!(fs::read_to_string(&finished[0]).unwrap(), NEW);
 }

@@ -13,6 +13,7 @@ use foldhash::HashSet;
 pub struct Use<'a> {
     /// The reference that brings the value there.
     pub expr: Expr<'a>,
+    #[allow(dead_code)]
     pub module: &'a Module<'a>,
     pub purpose: Purpose,
 }

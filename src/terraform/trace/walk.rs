@@ -89,6 +89,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Takes `trail` on into something that its owner is made from, such as a part of a template.
+    #[allow(dead_code)]
     pub fn further(&self, trail: &Trail<'a>, inner: Expr<'a>, path: &[Step]) -> Vec<Trail<'a>> {
         let first = Hop::new(Via::Part, trail.owner.place.clone(), inner, path.to_vec());
         let trails = self.walk(Hop { previous: Some(trail.owner.clone()), ..first }).into_iter();

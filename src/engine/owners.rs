@@ -40,7 +40,7 @@ impl<'a> Owner<'a> {
     /// A name for the edited place that other edits leave as it is, such as `module.disk`.
     pub fn place(&self) -> String {
         let Site { file, span } = self.sites[0];
-        let items = file.items_around(span).into_iter();
+        let items = file.written_around(span).into_iter();
         let labels = |it: Item<'a>| it.as_block().map(|block| block.node.labels.as_slice());
         let words = items.flat_map(|it| {
             [it.name()].into_iter().chain(labels(it).into_iter().flatten().map(String::as_str))

@@ -2,8 +2,8 @@
 
 mod codemod;
 mod context;
-pub mod extract;
 pub mod dependencies;
+pub mod extract;
 mod finding;
 pub mod readers;
 mod refusal;

@@ -229,6 +229,13 @@ impl File {
         path.collect()
     }
 
+    /// As `items_around`, without reading a list of objects as blocks.
+    pub fn written_around<'a>(&'a self, span: Span) -> Vec<Item<'a>> {
+        let top = self.top_level(span).map(|(item, _)| item);
+        let inner = |item: &Item<'a>| item.as_block()?.items().find(|it| it.span().contains(span));
+        std::iter::successors(top, inner).collect()
+    }
+
     /// Parses all that has not been parsed yet, and keeps none of it.
     pub fn check(&self) -> Result<(), SyntaxError> {
         self.entries()?.iter().try_for_each(|entry| {

@@ -97,7 +97,7 @@ impl<'a> Tracer<'a> {
         path: &[Step],
     ) -> Option<Vec<Next<'a>>> {
         let (key, path) = match call.repetition() {
-            Repetition::Single => (&Step::Any, path),
+            Repetition::Single | Repetition::Enabled(_) => (&Step::Any, path),
             _ => path.split_first()?,
         };
         let (Step::Key(name), rest) = path.split_first()? else { return None };
@@ -195,7 +195,7 @@ fn member(
     steps: &[ast::Step],
     path: &[Step],
 ) -> Option<std::rc::Rc<str>> {
-    let is_repeated = !matches!(holder.repetition(), Repetition::Single);
+    let is_repeated = matches!(holder.repetition(), Repetition::Count(_) | Repetition::ForEach(_));
     let is_splat =
         |it: &ast::Step| matches!(it.kind, StepKind::FullSplat | StepKind::AttributeSplat);
     let skipped = usize::from(is_repeated || steps.first().is_some_and(is_splat));

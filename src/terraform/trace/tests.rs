@@ -216,6 +216,7 @@ fn lists_what_else_an_edit_reaches() {
     for (other, expected) in [
         ("# local.all.a\noutput \"o\" { value = \"local.all.a\" }", ""),
         ("output \"o\" { value = [local.all.b, lookup(local.all, \"b\"), keys(local.all)] }", ""),
+        ("locals { l = [{ k = local.all.a, z = 1 }] }\noutput \"o\" { value = local.l[0].z }", ""),
         ("output \"o\" { value = local.all }", "output value passed"),
         (
             "locals { m = merge(local.all) }\noutput \"o\" { value = \"-${local.m.a}\" }",

@@ -31,7 +31,7 @@ pub enum Purpose {
 impl<'a> Use<'a> {
     /// The top-level block, and the names of the nested blocks and the argument in it.
     pub fn argument(&self) -> Option<(Block<'a>, Vec<&'a str>)> {
-        let items = self.expr.file.items_around(self.expr.span);
+        let items = self.expr.file.written_around(self.expr.span);
         let is_content =
             |pair: &&[Item<'a>]| pair[0].as_block().is_some_and(|it| it.kind() == "dynamic");
         let names = items.windows(2).filter(|pair| !is_content(pair)).map(|pair| pair[1].name());
@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
 
     /// Follows the value out through the expressions around it. `None` if it is handed on or dropped.
     fn climb(&mut self, Carrier { expr, path, at }: &Carrier<'a>) -> Option<Purpose> {
-        let items = expr.file.items_around(expr.span);
+        let items = expr.file.written_around(expr.span);
         let Some(attribute) = items.last().and_then(|it| it.as_attribute()) else {
             return Some(Purpose::Computed);
         };
@@ -204,7 +204,7 @@ impl<'a> Search<'a> {
         let path = Step::key(name).before(&path);
         let unread = callers.into_iter().filter_map(|(call, module)| {
             let path = match call.repetition() {
-                Repetition::Single => path.clone(),
+                Repetition::Single | Repetition::Enabled(_) => path.clone(),
                 _ => Step::Any.before(&path),
             };
             self.named("module", call.name(), &path, &Position { module, calls: calls.to_vec() })
@@ -262,7 +262,7 @@ fn is_element(path: &[Step]) -> bool {
 /// The expressions from `outer` down to `inner`.
 fn chain<'e>(outer: &'e ast::Expr, inner: &ast::Expr) -> Option<Vec<&'e ast::Expr>> {
     let mut chain = vec![outer];
-    while let Some(last) = chain.last().filter(|it| !std::ptr::eq(**it, inner)) {
+    while let Some(last) = chain.last().filter(|it| it.span != inner.span) {
         chain.push(last.children().into_iter().find(|it| it.span.contains(inner.span))?);
     }
     Some(chain)

@@ -203,5 +203,5 @@ fn related<'a>(members: &[Member<'_, 'a>]) -> Vec<(Site<'a>, String)> {
 }
 
 fn attribute_around(expr: Expr<'_>) -> Site<'_> {
-    expr.file.items_around(expr.span).pop().map_or(expr.into(), Site::from)
+    expr.file.written_around(expr.span).pop().map_or(expr.into(), Site::from)
 }

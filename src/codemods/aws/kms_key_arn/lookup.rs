@@ -122,10 +122,7 @@ fn risk<'a>(resource: &'a Declaration<'a>, route: &Route<'a>) -> Option<&'static
 }
 
 fn is_always_used<'a>(resource: &'a Declaration<'a>, route: &Route<'a>) -> bool {
-    let is_single = |it: &Declaration<'a>| {
-        matches!(it.repetition(), Repetition::Single)
-            && it.block.block("lifecycle").is_none_or(|it| it.attribute("enabled").is_none())
-    };
+    let is_single = |it: &Declaration<'a>| matches!(it.repetition(), Repetition::Single);
     route.trail.is_certain
         && route.argument.block.is_none_or(|block| block.dynamic.is_none())
         && route.calls().into_iter().chain([resource]).all(is_single)

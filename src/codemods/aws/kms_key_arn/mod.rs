@@ -130,12 +130,17 @@ impl<'a> Search<'_, 'a> {
     fn survey(&self, resource: &'a Declaration<'a>, argument: Argument<'a>) -> Option<Survey<'a>> {
         let value = argument.attribute.value();
         let written = self.every.expression(&self.context.detached.env(), value, &[]);
-        if written.iter().all(|trail| keys::judge_text(trail) == Some(Verdict::No)) {
+        if written.iter().all(|trail| keys::judge_text(trail) >= Some(Verdict::No)) {
             return None;
         }
-        let judge = |body: &Body<'a>| {
+        let by_text = match written.as_slice() {
+            [only] => keys::judge_text(only),
+            _ => None,
+        };
+        let by_value = |body: &Body<'a>| {
             keys::judge(&body.env().eval(value), || argument.trails(&self.taken, body))
         };
+        let judge = |body: &Body<'a>| by_text.unwrap_or_else(|| by_value(body));
         Survey::of(self.context, resource, |it| {
             Verdict::across(argument.bodies(it).iter().map(judge))
         })

@@ -15,18 +15,19 @@ impl<'a> Env<'a> {
         if condition.is_failed() {
             return condition;
         }
-        let branches = [(yes, true), (no, false)];
-        let values = branches.map(|(branch, when)| {
-            let env = if condition.as_bool() == Some(!when) { &self.without_risk() } else { self };
-            env.eval(expr.child(branch))
+        let [yes, no] = [(yes, true), (no, false)].map(|(node, when)| {
+            let eval = |env: &Self| env.eval(expr.child(node));
+            let (value, risks) = match condition.as_bool() == Some(when) {
+                true => (eval(self), Vec::new()),
+                false => self.with_risks(eval),
+            };
+            Branch { node, may_fail: !risks.is_empty(), value }
         });
-        let are_sets = values.iter().all(|it| matches!(it.type_of(), Type::Set(_)));
+        let are_sets = [&yes, &no].iter().all(|it| matches!(it.value.type_of(), Type::Set(_)));
         let [yes_type, no_type] =
-            [0, 1].map(|at| match condition.as_bool() == Some(branches[at].1) || are_sets {
-                true => values[at].type_of(),
-                false => type_if_skipped(branches[at].0, &values[at]),
-            });
-        let [yes, no] = values;
+            [&yes, &no].map(|it| if are_sets { it.value.type_of() } else { it.type_of() });
+        let may_fail = yes.may_fail || no.may_fail;
+        let (yes, no) = (yes.value, no.value);
         let shared = match (&yes_type, &no_type) {
             (Type::Any, other) | (other, Type::Any) => Some(other.clone()),
             _ => Type::unify([&yes_type, &no_type]),
@@ -35,6 +36,7 @@ impl<'a> Env<'a> {
             // A branch that turns out to fail has no type to disagree with.
             let doubts =
                 [&yes, &no].into_iter().filter(|it| !it.is_failed()).filter_map(Value::doubt);
+            let doubts = doubts.chain(may_fail.then(Doubt::of_type));
             return Doubt::combine(doubts).map_or(Value::Failed, Value::unknown);
         };
         let is_alone = yes_type == Type::Any || no_type == Type::Any;
@@ -58,24 +60,32 @@ impl<'a> Env<'a> {
     }
 }
 
-/// A branch that fails, or may, has a type too, which only some kinds of expression give away.
-fn type_if_skipped(branch: &ast::Expr, value: &Value<'_>) -> Type {
-    let is_splat =
-        |step: &Step| matches!(step.kind, StepKind::FullSplat | StepKind::AttributeSplat);
-    match &branch.unwrapped().kind {
-        ExprKind::Call(_) if !value.is_known() && !value.is_failed() => match value.type_of() {
-            Type::List(_) | Type::Tuple(_) => Type::list(Type::Unknown),
-            Type::Map(_) | Type::Object(_) => Type::map(Type::Unknown),
+struct Branch<'a> {
+    node: &'a ast::Expr,
+    value: Value<'a>,
+    /// Whether it might fail without being taken, which Terraform allows.
+    may_fail: bool,
+}
+
+impl Branch<'_> {
+    /// A branch that fails has a type too, which only some kinds of expression give away.
+    fn type_of(&self) -> Type {
+        let is_splat =
+            |step: &Step| matches!(step.kind, StepKind::FullSplat | StepKind::AttributeSplat);
+        let has_failed = self.value.is_failed();
+        match (&self.node.unwrapped().kind, self.value.type_of()) {
+            (ExprKind::Template(_), _) => Type::String,
+            (ExprKind::Call(_), _) if has_failed => Type::Any,
+            (ExprKind::Traversal(root, steps), _)
+                if has_failed && root.as_reference().is_some() && !steps.iter().any(is_splat) =>
+            {
+                Type::Any
+            }
+            (ExprKind::Tuple(_) | ExprKind::Object(_), own) => own,
+            (_, own) if !self.may_fail => own,
+            (_, Type::List(_) | Type::Tuple(_)) => Type::list(Type::Unknown),
+            (_, Type::Map(_) | Type::Object(_)) => Type::map(Type::Unknown),
             _ => Type::Unknown,
-        },
-        _ if !value.is_failed() => value.type_of(),
-        ExprKind::Template(_) => Type::String,
-        ExprKind::Call(_) => Type::Any,
-        ExprKind::Traversal(root, steps)
-            if root.as_reference().is_some() && !steps.iter().any(is_splat) =>
-        {
-            Type::Any
         }
-        _ => Type::Unknown,
     }
 }

@@ -119,10 +119,6 @@ impl<'a> Env<'a> {
         self.risk.is_some()
     }
 
-    pub(super) fn without_risk(&self) -> Self {
-        Self { risk: None, ..self.clone() }
-    }
-
     pub(super) fn note_risk(&self, doubt: impl FnOnce() -> Option<Doubt>) {
         if let Some(risk) = &self.risk {
             let doubt = doubt();

@@ -28,7 +28,12 @@ pub fn check<'a>(
     if child.block.dynamic.is_none() && child.entries.is_none() {
         return Ok(Facts::default());
     }
-    let instances = [context.instances(parent), context.detached_instances(parent)].concat();
+    let instances = [
+        context.instances(parent),
+        context.module.switched_off_instances(parent),
+        context.detached_instances(parent),
+    ]
+    .concat();
     let mut doubts = key_doubts(&instances, child.block, into.key);
     let mut values = Vec::new();
     for &source in child.entries.iter().flat_map(|it| &it.sources) {

@@ -81,7 +81,7 @@ fn formatted<'a>(verb: char, options: &str, argument: &Value<'a>) -> Option<Valu
     let width: usize =
         options.trim_start_matches(['-', '0']).parse().ok().filter(|width| *width <= MAX_WIDTH)?;
     Some(Value::string(&match options.as_bytes() {
-        _ if !text.is_ascii() || text.starts_with('-') => return None,
+        _ if !text.is_ascii() || text.contains('\r') || text.starts_with('-') => return None,
         [b'-', b'0', ..] | [b'0', b'-', ..] => return None,
         [b'-', ..] => format!("{text:<width$}"),
         [b'0', ..] => format!("{text:0>width$}"),

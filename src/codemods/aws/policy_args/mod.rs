@@ -89,10 +89,14 @@ impl<'a> Policy<'_, 'a> {
 
     /// A fix that may leave `items` null, unless something reads one of them.
     fn unsetting(&self, items: &[Item<'a>], summary: String) -> Result<Fix<'a>, Refusal> {
+        let mut fix = Fix::new(summary);
+        let mut caveats = Vec::new();
         for item in items {
-            readers::require_unread(self.context, self.resource, item.name())?;
+            caveats.extend(readers::require_unread(self.context, self.resource, item.name())?);
         }
-        Ok(Fix::new(summary))
+        // They all name the same output.
+        fix.caveats.extend(caveats.into_iter().next());
+        Ok(fix)
     }
 
     fn is_set_for_a_caller(&self, item: Item<'a>) -> bool {

@@ -84,7 +84,6 @@ impl Branch<'_> {
             (ExprKind::Tuple(_) | ExprKind::Object(_), own) => own,
             (_, own) if !self.may_fail => own,
             (_, Type::List(_) | Type::Tuple(_)) => Type::list(Type::Unknown),
-            (_, Type::Map(_) | Type::Object(_)) => Type::map(Type::Unknown),
             _ => Type::Unknown,
         }
     }

@@ -48,9 +48,10 @@ fn coalesce<'a>(arguments: &[Value<'a>]) -> Value<'a> {
     };
     // Terraform passes over an argument that does not convert.
     let result = first(arguments, is_usable);
+    let has_rivals = types.iter().filter(|it| **it != Type::Any).count() > 1;
     match result.converted(&shared) {
         converted if converted.is_failed() && !result.is_failed() => Value::of_unclear_type(),
-        _ if !shared.is_exact() && types.iter().all(Type::is_exact) => {
+        _ if has_rivals && !shared.is_exact() && types.iter().all(Type::is_exact) => {
             Value::derived(arguments, String::new())
         }
         converted => converted,

@@ -99,6 +99,17 @@ fn of_module(workspace: &Workspace, dir: &Path, migrator: &Migrator<'_>) -> Outc
         // Most resources of such a type were written by hand, and only a state tells which are new.
         let needs_state = !of_type.has_id_in_code();
         if needs_state && workspace.inputs.states.is_empty() {
+            let text = format!(
+                "{} needs --state or --plan, which tell the new ones from those that are managed already",
+                of_type.name
+            );
+            outcome.warnings.extend(
+                context
+                    .module
+                    .files()
+                    .any(|it| it.may_declare("resource", of_type.name))
+                    .then(|| Message::new(text)),
+            );
             continue;
         }
         let resources: Vec<_> =

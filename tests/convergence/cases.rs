@@ -10,12 +10,12 @@ use walkdir::WalkDir;
 
 use crate::harness::{Toolchain, Workspace, project_path};
 
-/// The top-level blocks of each .tf file under an `after` folder, beside the file's folder.
-fn after_blocks(codemods: &Path) -> Vec<(PathBuf, Block)> {
+/// The top-level blocks of each file with one of these `endings` under an `after` folder, beside the file's folder.
+fn after_blocks(codemods: &Path, endings: &[&str]) -> Vec<(PathBuf, Block)> {
     let mut blocks = Vec::new();
     for entry in WalkDir::new(codemods).sort_by_file_name() {
         let file = entry.unwrap().into_path();
-        if file.extension().is_some_and(|end| end == "tf")
+        if file.extension().is_some_and(|end| endings.iter().any(|it| end == *it))
             && file.iter().any(|part| part == "after")
         {
             let text = fs::read_to_string(&file).unwrap();
@@ -55,10 +55,20 @@ fn root_calling(blocks: &[(PathBuf, Block)], base: &Path) -> String {
 #[test]
 #[ignore = "needs scripts/converge"]
 fn every_after_case_is_valid() {
-    let workspace = Workspace::empty(Toolchain::PROVIDER_6);
+    assert_valid(Toolchain::PROVIDER_6, &["tf"]);
+}
+
+#[test]
+#[ignore = "needs scripts/converge"]
+fn every_after_case_is_valid_for_opentofu() {
+    assert_valid(Toolchain::OPENTOFU_PROVIDER_6, &["tf", "tofu"]);
+}
+
+fn assert_valid(toolchain: Toolchain, endings: &[&str]) {
+    let workspace = Workspace::empty(toolchain);
     workspace.copy_code(&project_path("codemods"), "codemods");
     let base = workspace.path("").canonicalize().unwrap();
-    let blocks = after_blocks(&base);
+    let blocks = after_blocks(&base, endings);
     assert!(!blocks.is_empty(), "found no case");
     workspace.write("main.tf", root_calling(&blocks, &base));
 
@@ -73,7 +83,8 @@ fn every_after_case_is_formatted() {
     let workspace = Workspace::empty(Toolchain::PROVIDER_6);
     workspace.copy_code(&project_path("codemods"), "codemods");
     let base = workspace.path("");
-    let folders: BTreeSet<_> = after_blocks(&base).into_iter().map(|(folder, _)| folder).collect();
+    let folders: BTreeSet<_> =
+        after_blocks(&base, &["tf"]).into_iter().map(|(folder, _)| folder).collect();
     assert!(!folders.is_empty(), "found no case");
 
     let mut arguments = vec!["fmt", "-check", "-diff", "-no-color"];

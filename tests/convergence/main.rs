@@ -12,5 +12,7 @@ mod groups;
 mod instance_refresh;
 mod monorepo;
 mod policies;
+mod routes;
+mod shapes;
 mod volumes;
 mod wrong_rewrites;

@@ -10,4 +10,6 @@ mod samples;
 mod secrets;
 mod shell;
 mod state;
+mod steps;
+mod tag_environment;
 mod variables;

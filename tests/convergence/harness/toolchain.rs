@@ -13,6 +13,7 @@ impl Toolchain {
     pub const PROVIDER_6: Self = Self::new("terraform", 6);
     pub const PROVIDER_5: Self = Self::new("terraform", 5);
     pub const PROVIDER_4: Self = Self::new("terraform", 4);
+    pub const OPENTOFU_PROVIDER_6: Self = Self::new("tofu", 6);
     /// One run checks both, as each run of a core scenario takes a minute or two.
     pub const OPENTOFU_PROVIDER_5: Self = Self::new("tofu", 5);
 

@@ -93,6 +93,7 @@ impl<'a> Policy<'_, 'a> {
         let mut caveats = Vec::new();
         for item in items {
             caveats.extend(readers::require_unread(self.context, self.resource, item.name())?);
+            fix.may_write(self.resource, item.name());
         }
         // They all name the same output.
         fix.caveats.extend(caveats.into_iter().next());
@@ -120,6 +121,7 @@ impl<'a> Policy<'_, 'a> {
             Err(several_types())
         } else {
             let mut fix = Fix::new(format!("set policy_type to {}", meant.name));
+            fix.may_write(self.resource, "policy_type");
             let line = format!("policy_type = {}", quote(meant.name));
             match self.resource.attribute("policy_type") {
                 Some(null) => fix.edits.replace(null, &line),

@@ -1,0 +1,7 @@
+provider "aws" {
+  region = "us-east-1"
+
+  ignore_tags {
+    key_prefixes = ["kubernetes.io/"]
+  }
+}

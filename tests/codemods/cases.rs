@@ -14,3 +14,16 @@ fn every_codemod_passes_its_cases() {
         assert!(results.contains(&format!("ok   {name}:")), "{name} has no cases:\n{results}");
     }
 }
+
+#[test]
+fn no_message_holds_an_unfilled_placeholder() {
+    let codemods = project_path("codemods");
+    let report = Tree::new().run(&["--all", "--format", "json", codemods.to_str().unwrap()]).stdout;
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let findings = report["findings"].as_array().unwrap();
+    assert!(findings.len() > 100, "only {} findings", findings.len());
+    let placeholder = regex::Regex::new(r"[ `]\{[A-Za-z_]+\}").unwrap();
+    for finding in findings.iter().map(ToString::to_string) {
+        assert!(!placeholder.is_match(&finding), "{finding}");
+    }
+}

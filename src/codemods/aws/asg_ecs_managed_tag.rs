@@ -37,17 +37,18 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
             .flat_map(|scope| scope.module.files())
             .any(|file| file.may_mention(KEY))
     };
+    let knows_inputs = survey.has_callers || context.module.blocks("variable").is_empty();
     let is_certain = survey.affected().any(|it| {
         lacks_tag(it) == Verdict::Yes
-            || (survey.has_callers && hidden(it) == Certainty::No && !is_spelled(it))
+            || (knows_inputs && hidden(it) == Certainty::No && !is_spelled(it))
     });
     let fix = match survey.bystanders() {
         Some(others) => Err(Refusal::new(
             format!("the same code makes {others}, which should not get the tag this way"),
-            "add {KEY} to the tags of the capacity provider's group alone",
+            format!("add {KEY} to the tags of the capacity provider's group alone"),
         )),
         None if !survey.is_unanimous() => Err(Refusal::new(
-            "a tag whose key is not known may be {KEY} already",
+            format!("a tag whose key is not known may be {KEY} already"),
             "if none is, add it with an empty value and propagate_at_launch",
         )),
         None => {

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
 """Time tfsettle beside ripgrep, ast-grep and `terraform fmt` on one tree, and print the ratios.
 
+With --plan, time `tfsettle why` beside `jq empty` on a generated plan.
 Build first with `cargo build --release`. A peer that is not on PATH is left out.
 """
 
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -13,12 +15,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 PROJECT = Path(__file__).resolve().parent.parent
 FILES_PER_ROOT = 20
 ROOTS_PER_FINDING = 10
+SILENT_PEERS = ("terraform fmt", "jq empty")
 
 Files = Iterator[tuple[str, str]]
 
@@ -94,6 +98,62 @@ SHAPES: dict[str, Callable[[int], Files]] = {
 }
 
 
+PLAN_SAMPLE = PROJECT / "tests/why/plans/aws"
+
+
+def write_plan(tree: Path, megabytes: int, noisy_percent: int) -> None:
+    """A real plan and its code, repeated as module calls until it has this size."""
+    shutil.copytree(PLAN_SAMPLE / "before", tree / "sample")
+    sample = json.loads((PLAN_SAMPLE / "plan.json").read_text())
+    state = sample["prior_state"]["values"]["root_module"]
+    configuration = sample["configuration"]["root_module"]
+    stored = state["resources"] + [
+        it for module in state["child_modules"] for it in module["resources"]
+    ]
+    steady = [
+        {
+            **it,
+            "change": {
+                **it["change"],
+                "actions": ["no-op"],
+                "after": it["change"]["before"],
+                "after_unknown": {},
+            },
+        }
+        for it in sample["resource_changes"]
+        if it["mode"] == "managed"
+    ]
+    one_copy = len(json.dumps([steady, stored, stored, configuration], separators=(",", ":")))
+    names = [f"copy_{n}" for n in range(megabytes * 1_000_000 // one_copy + 1)]
+
+    def copies(name: str, resources: list[dict[str, object]]) -> list[object]:
+        # IDs differ from copy to copy, as they would in one account.
+        text = json.dumps(resources).replace('"id": "', f'"id": "{name}-')
+        text = text.replace('"address": "', f'"address": "module.{name}.')
+        return list(json.loads(text))
+
+    changes = [
+        copies(name, sample["resource_changes"] if n % 100 < noisy_percent else steady)
+        for n, name in enumerate(names)
+    ]
+    values = {"child_modules": [{"resources": copies(it, stored)} for it in names]}
+    call = {"source": "./sample", "module": configuration}
+    plan = {
+        "format_version": "1.2",
+        "planned_values": {"root_module": values},
+        "resource_changes": [it for copy in changes for it in copy],
+        "prior_state": {"values": {"root_module": values}},
+        "configuration": {"root_module": {"module_calls": dict.fromkeys(names, call)}},
+    }
+    (tree / "plan.json").write_text(json.dumps(plan, separators=(",", ":")))
+    hosts = (tree / "sample/terraform.tfvars").read_text()
+    (tree / "main.tf").write_text(
+        "".join(f'module "{it}" {{\nsource = "./sample"\n{hosts}}}\n' for it in names)
+    )
+    count = sum(len(copy) for copy in changes)
+    print(f"{(tree / 'plan.json').stat().st_size / 1e6:.0f} MB, {count} resources")
+
+
 class Measurement(NamedTuple):
     seconds: float
     peak_kilobytes: int
@@ -141,6 +201,12 @@ def commands(binary: Path, scratch: Path, with_peers: bool) -> dict[str, list[st
     return {"tfsettle": [str(binary), "--all", "--enable", names], **found}
 
 
+def plan_commands(binary: Path, with_peers: bool) -> dict[str, list[str]]:
+    own = {"tfsettle": [str(binary), "why", "--after-apply", "plan.json"]}
+    has_jq = with_peers and shutil.which("jq")
+    return {**own, "jq empty": ["jq", "empty", "plan.json"]} if has_jq else own
+
+
 def compare(contenders: dict[str, list[str]], tree: Path, rounds: int) -> None:
     first: dict[str, list[Measurement]] = {name: [] for name in contenders}
     repeat: dict[str, list[Measurement]] = {name: [] for name in contenders}
@@ -159,7 +225,7 @@ def compare(contenders: dict[str, list[str]], tree: Path, rounds: int) -> None:
             seconds, own = (median_seconds(results[it]) for it in (name, "tfsettle"))
             row += f"{seconds:{width}.3f}{seconds / own:8.2f}"
         row += f"{max(run.peak_kilobytes for run in runs) / 1024:9.0f}"
-        is_blind = runs[-1].output_bytes == 0 and name != "terraform fmt"
+        is_blind = runs[-1].output_bytes == 0 and name not in SILENT_PEERS
         print(row + ("  (found nothing)" if is_blind else ""))
 
 
@@ -180,6 +246,10 @@ def main() -> None:
     source.add_argument(
         "--roots", type=int, help="generate this many callers of one module"
     )
+    source.add_argument("--plan", type=int, help="generate a plan of this many MB")
+    parser.add_argument(
+        "--noisy", type=int, default=10, help="the percentage of its modules that drift"
+    )
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     parser.add_argument(
@@ -199,7 +269,14 @@ def main() -> None:
             for name, text in shape(size) if size else ():
                 (tree / name).parent.mkdir(parents=True, exist_ok=True)
                 (tree / name).write_text(text)
-        contenders = commands(arguments.binary.resolve(), scratch, not arguments.alone)
+        binary = arguments.binary.resolve()
+        if arguments.plan:
+            # In a process of its own, as a child's peak memory starts at its parent's.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(write_plan, tree, arguments.plan, arguments.noisy).result()
+            contenders = plan_commands(binary, not arguments.alone)
+        else:
+            contenders = commands(binary, scratch, not arguments.alone)
         compare(contenders, tree, max(arguments.rounds, 1))
 
 

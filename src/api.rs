@@ -66,7 +66,6 @@ pub fn preview(paths: &[impl AsRef<Path>], options: &Options) -> Result<Preview,
 fn run(paths: Vec<PathBuf>, options: &Options) -> Result<Report, cli::Error> {
     let mut settings = Settings::new(paths)?;
     settings.selection.options.all = options.all;
-    settings.selection.only.clone_from(&options.only);
-    settings.selection.check_names()?;
+    settings.selection.choose(&options.only, &[], &[])?;
     Ok(engine::run(settings.request())?)
 }

@@ -147,8 +147,7 @@ impl Case {
 
     fn check(&self, codemod: &str, selection: &mut Selection) -> Result<(), Failure> {
         selection.options = self.options.clone();
-        selection.only = self.with.iter().cloned().chain([codemod.to_owned()]).collect();
-        selection.check_names()?;
+        selection.choose(&[&self.with[..], &[codemod.to_owned()]].concat(), &[], &[])?;
         let rewrite = |tree: &Tree| self.rewrite(tree, selection);
         let (result, report) = rewrite(&self.before)?;
         compare(&self.after, &result, "the result differs from what is expected")?;

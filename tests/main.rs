@@ -6,3 +6,4 @@ mod files;
 mod layers;
 mod monorepo;
 mod support;
+mod why;

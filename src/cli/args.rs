@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
 Examples:
+  Explain a plan, and fix what an apply has not settled:
+    tfsettle why --after-apply --write tfplan
   Preview the rewrites, and change nothing:
     tfsettle
   Apply them, and keep the import commands:
@@ -18,6 +20,17 @@ Examples:
     tfsettle --all --only asg-tags envs/prod
 
 Exit status: 0 done, 1 --check found drift, 2 an error.";
+
+const WHY_EXAMPLES: &str = "\
+Examples:
+  Explain a plan:
+    terraform plan -out=tfplan && tfsettle why tfplan
+  Fix what is still there after an apply:
+    terraform show -json tfplan | tfsettle why --after-apply --write -
+  Several roots, which may share modules:
+    tfsettle why envs/prod=prod.json envs/staging=staging.json
+
+Exit status: 0 done, 1 --check found drift (with --after-apply, any change), 2 an error.";
 
 /// Rewrites Terraform so that `terraform plan` stops showing the same change for ever.
 #[derive(Parser)]
@@ -32,6 +45,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Explain each change in a plan, and fix those that would never settle
+    #[command(after_help = WHY_EXAMPLES)]
+    Why(WhyArgs),
     /// List the codemods
     List(ConfigArgs),
     /// Say what a codemod does, and when it leaves code alone
@@ -104,6 +120,47 @@ pub struct RunArgs {
     /// Analyse every module with every codemod, to check the word search against
     #[arg(long, hide = true)]
     pub no_prefilter: bool,
+    #[command(flatten)]
+    pub config: ConfigArgs,
+    #[command(flatten)]
+    pub values: ValueArgs,
+}
+
+#[derive(Args)]
+pub struct WhyArgs {
+    /// A saved plan, its `terraform show -json`, or - for stdin [default ROOT: .]
+    #[arg(value_name = "[ROOT=]PLAN", value_parser = root_file, required = true)]
+    pub plans: Vec<RootFile>,
+    /// The plan was made straight after applying this same code, so no change in it is meant
+    #[arg(long)]
+    pub after_apply: bool,
+    /// Write fixes that may turn a protection off or widen access too
+    #[arg(long, requires = "after_apply")]
+    pub allow_weakening: bool,
+    /// Apply the rewrites, and print only the commands to run next
+    #[arg(long, conflicts_with = "check")]
+    pub write: bool,
+    /// Preview, and exit with 1 if anything drifts
+    #[arg(long)]
+    pub check: bool,
+    /// Run just these rules and codemods, opt-in or not
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Leave these rules and codemods out
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub skip: Vec<String>,
+    /// Turn on these opt-in rules and codemods
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub enable: Vec<String>,
+    /// Never edit paths that match, as in .gitignore; repeat for several
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Show every instance and every difference, however many there are
+    #[arg(long, short)]
+    pub verbose: bool,
+    /// What to print on stdout
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
     #[command(flatten)]
     pub config: ConfigArgs,
     #[command(flatten)]

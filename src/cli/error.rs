@@ -16,6 +16,8 @@ pub enum Error {
     Rules(#[from] rules::Error),
     #[error(transparent)]
     UnknownCodemod(#[from] UnknownCodemod),
+    #[error(transparent)]
+    Plans(#[from] super::plans::Error),
     #[error("--changed-since: {0}")]
     Git(#[from] git::Error),
     #[error("--var: write it as NAME=VALUE")]

@@ -6,6 +6,7 @@ mod config;
 mod error;
 mod git;
 mod output;
+mod plans;
 mod resolve;
 mod settings;
 mod streams;
@@ -14,10 +15,11 @@ pub use error::Error;
 pub use settings::Settings;
 
 use crate::engine;
+use crate::engine::why::Premises;
 use crate::outcome::Report;
 use crate::report::terminal;
 use crate::write::Lock;
-use args::{Cli, Command};
+use args::{Cli, Command, WhyArgs};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -52,9 +54,10 @@ fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, Error> {
             settings.mode.shows_progress = io::stderr().is_terminal();
             let _lock = lock_to_write(&settings);
             let mut report = engine::run(settings.request())?;
-            output::run(&mut report, &settings.paths, &cli.run)?;
+            output::run(&mut report, &settings.paths, cli.run.format, cli.run.verbose)?;
             Ok(status(&report, cli.run.check))
         }
+        Some(Command::Why(arguments)) => why(arguments, matches),
         Some(Command::Imports(arguments)) => {
             let settings = resolve::imports(arguments, matches)?;
             let _lock = lock_to_write(&settings);
@@ -87,6 +90,22 @@ fn lock_to_write(settings: &Settings) -> Option<Lock> {
             streams::tell(|out, screen| terminal::conclude(out, &text, screen));
         })
     })
+}
+
+fn why(arguments: &WhyArgs, matches: &ArgMatches) -> Result<u8, Error> {
+    let roots = plans::roots(&arguments.plans)?;
+    let settings = resolve::why(arguments, &roots, matches)?;
+    let files = arguments.plans.iter().zip(&roots);
+    let inputs = files.map(|(plan, root)| plans::read(&plan.file, root, settings.mode.tool));
+    let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+    let premises = Premises {
+        is_after_apply: arguments.after_apply,
+        allows_weakening: arguments.allow_weakening,
+    };
+    let _lock = lock_to_write(&settings);
+    let mut report = engine::why::run(settings.request(), &inputs, premises)?;
+    output::run(&mut report, &settings.paths, arguments.format, arguments.verbose)?;
+    Ok(status(&report, arguments.check))
 }
 
 fn status(report: &Report, is_check: bool) -> u8 {

@@ -1,15 +1,19 @@
 //! Which part of a report goes to which stream, in each format.
 
 use super::Error;
-use super::args::{Format, RunArgs};
+use super::args::Format;
 use super::streams::{self, Out};
 use crate::migrate;
 use crate::outcome::{Message, Paths, Report};
 use crate::report::{github, json, markdown, patch, sarif, terminal, wording};
 use std::io::{self, Write};
 
-pub fn run(report: &mut Report, paths: &Paths, arguments: &RunArgs) -> Result<(), Error> {
-    let format = arguments.format;
+pub fn run(
+    report: &mut Report,
+    paths: &Paths,
+    format: Format,
+    is_verbose: bool,
+) -> Result<(), Error> {
     let printed = streams::print(|out| match format {
         Format::Text => patch_and_commands(out, report, paths),
         Format::Diff => patch(out, report, paths),
@@ -30,7 +34,7 @@ pub fn run(report: &mut Report, paths: &Paths, arguments: &RunArgs) -> Result<()
             if streams::is_stdout_watched() && !report.changes.is_empty() {
                 writeln!(out)?;
             }
-            terminal::write(out, report, screen, arguments.verbose)?;
+            terminal::write(out, report, screen, is_verbose)?;
             if format == Format::Diff {
                 point_to_commands(out, report, screen)?;
             }

@@ -1,6 +1,6 @@
 //! How the flags and the configuration file become `Settings`. Flags win.
 
-use super::args::{ConfigArgs, ImportsArgs, RunArgs, ValueArgs};
+use super::args::{ConfigArgs, ImportsArgs, RunArgs, ValueArgs, WhyArgs};
 use super::config::{self, globs};
 use super::{Error, Settings, git};
 use crate::outcome::Tool;
@@ -16,10 +16,7 @@ pub fn run(arguments: &RunArgs, matches: &ArgMatches) -> Result<Settings, Error>
     let mut settings = configured(&arguments.config, &arguments.paths, &arguments.exclude)?;
     add_values(&mut settings, &arguments.values, matches)?;
     let selection = &mut settings.selection;
-    selection.only.clone_from(&arguments.only);
-    selection.skip.clone_from(&arguments.skip);
-    selection.enable.clone_from(&arguments.enable);
-    selection.check_names()?;
+    selection.choose(&arguments.only, &arguments.skip, &arguments.enable)?;
     selection.options.all = arguments.all;
     if let Some(keeps) = arguments.keep_inline_tags {
         selection.options.set("asg-tags", "keep_inline_tags", keeps);
@@ -30,6 +27,18 @@ pub fn run(arguments: &RunArgs, matches: &ArgMatches) -> Result<Settings, Error>
         settings.changed =
             Some(git::changed_since(reference, &settings.targets.paths, &settings.paths.cwd)?);
     }
+    Ok(settings)
+}
+
+pub fn why(
+    arguments: &WhyArgs,
+    roots: &[PathBuf],
+    matches: &ArgMatches,
+) -> Result<Settings, Error> {
+    let mut settings = configured(&arguments.config, roots, &arguments.exclude)?;
+    add_values(&mut settings, &arguments.values, matches)?;
+    settings.selection.choose(&arguments.only, &arguments.skip, &arguments.enable)?;
+    settings.mode.writes = arguments.write;
     Ok(settings)
 }
 

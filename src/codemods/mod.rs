@@ -27,7 +27,8 @@ macro_rules! codemod_file {
 }
 
 mod aws;
+mod generic;
 
 pub fn built_in() -> Catalogue {
-    Catalogue::new(aws::codemods())
+    Catalogue::new(aws::codemods()).with_plan_rules(generic::rules())
 }

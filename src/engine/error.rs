@@ -24,6 +24,12 @@ pub enum Error {
     WhichRoot { flag: &'static str, file: PathBuf },
     #[error("{flag} is given twice for the root {root}")]
     GivenTwice { flag: &'static str, root: String },
+    #[error(
+        "{plan} is a plan of other code than that in {root}, which lacks {address} and most of the rest; name the root that it was made in, as in `tfsettle why ROOT={plan}`"
+    )]
+    OtherCode { plan: String, root: String, address: String },
+    #[error("following the plan's values through the code takes more work than the limit allows")]
+    TooMuchWork,
     #[error("cannot read {0}: {1}; delete it, and check what an interrupted --write left there")]
     UnreadableJournal(String, io::Error),
     #[error("{0}; an interrupted --write is still to be finished")]

@@ -5,9 +5,9 @@ use super::{Error, Outcome, Request, RootFile, conclude, in_pool, inputs};
 use crate::discover::{self, Prefilter, Scan};
 use crate::kit::{Context, Options};
 use crate::migrate::Migrator;
-use crate::migrate::plan::Plan;
 use crate::outcome::{Location, Message, Report};
-use crate::terraform::{Arenas, Scope, Session, Workspace};
+use crate::terraform::plan::Plan;
+use crate::terraform::{Arenas, Session, Workspace};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ pub fn run(request: Request<'_>, plans: &[RootFile]) -> Result<Report, Error> {
         let (mut scan, graph) =
             discover::scan(request.targets, &Prefilter::new(importing.collect()), paths)?;
         let tracked = selection.codemods.tracked();
-        let parse = |bytes: &[u8]| Plan::parse(bytes, &tracked);
+        let parse = |bytes: &[u8]| Ok(Plan::parse(bytes)?);
         let workspace = inputs::workspace(request, &mut scan, graph)?;
         let plans =
             inputs::assign_to_roots(plans, "--plan", paths, &scan, &workspace.graph, parse)?;
@@ -38,8 +38,11 @@ pub fn run(request: Request<'_>, plans: &[RootFile]) -> Result<Report, Error> {
         };
         let of_plan = |(root, plan): (&PathBuf, &Plan)| {
             let arenas = Arenas::default();
-            let steps =
-                migrator.imports_in(plan, root_scope(Session::new(&workspace, &arenas), root));
+            let steps = migrator.imports_in(
+                plan,
+                &tracked,
+                inputs::root_scope(Session::new(&workspace, &arenas), root),
+            );
             Outcome { dir: root.clone(), steps, ..Outcome::default() }
         };
         let of_code = |dir: &&PathBuf| {
@@ -76,17 +79,6 @@ fn called_from<'w>(workspace: &'w Workspace, dirs: &BTreeSet<&PathBuf>) -> Vec<&
         !dirs.contains(callee) && callers.iter().any(|caller| dirs.contains(caller))
     });
     new.map(|(callee, _)| callee).collect()
-}
-
-fn root_scope<'a>(session: &'a Session<'a>, root: &Path) -> &'a Scope<'a> {
-    let unit_module = session
-        .workspace
-        .graph
-        .units
-        .iter()
-        .find(|(_, units)| units.contains(root))
-        .map(|(dir, _)| dir.as_path());
-    Scope::of_folder(session.module(unit_module.unwrap_or(root)), unit_module.map(|_| root))
 }
 
 fn of_module(workspace: &Workspace, dir: &Path, migrator: &Migrator<'_>) -> Outcome {

@@ -5,7 +5,7 @@ use crate::discover::{self, Scan};
 use crate::outcome::{Location, Message, Paths};
 use crate::syntax::{File, Span};
 use crate::terraform::state::{self, State};
-use crate::terraform::{CallGraph, Inputs, VariableFlag, Workspace};
+use crate::terraform::{CallGraph, Inputs, Scope, Session, VariableFlag, Workspace};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -42,6 +42,7 @@ pub fn workspace(
         dialect: request.targets.dialect.unwrap_or_default(),
         flags: values.variables.clone(),
         root_var_files: values.root_var_files.clone(),
+        root_values: BTreeMap::new(),
         environment: variables.collect(),
         provider_environment: others.into_iter().collect(),
         states: BTreeMap::new(),
@@ -51,6 +52,17 @@ pub fn workspace(
     workspace.inputs.states =
         assign_to_roots(&values.states, "--state", paths, scan, &workspace.graph, parse)?;
     Ok(workspace)
+}
+
+pub fn root_scope<'a>(session: &'a Session<'a>, root: &Path) -> &'a Scope<'a> {
+    let unit_module = session
+        .workspace
+        .graph
+        .units
+        .iter()
+        .find(|(_, units)| units.contains(root))
+        .map(|(dir, _)| dir.as_path());
+    Scope::of_folder(session.module(unit_module.unwrap_or(root)), unit_module.map(|_| root))
 }
 
 /// Parses each file, and keys it by its root: the one named, the only one, or the one it lies in.

@@ -16,6 +16,7 @@ mod selection;
 mod shared_files;
 #[cfg(test)]
 mod tests;
+pub mod why;
 mod writing;
 
 pub use error::Error;
@@ -46,6 +47,7 @@ struct Engine<'e> {
     workspace: &'e Workspace,
     owed: &'e writing::Owed,
     var_file_users: OnceLock<owners::VarFileUsers>,
+    verdicts: &'e why::Verdicts,
 }
 
 /// The result for one module. Its changes are written together or not at all.
@@ -103,6 +105,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
             workspace: &workspace,
             owed: &owed,
             var_file_users: OnceLock::new(),
+            verdicts: &why::Verdicts::default(),
         };
 
         let mut candidates: Vec<&PathBuf> = scan
@@ -117,11 +120,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
         candidates.sort_by_cached_key(|dir| std::cmp::Reverse(engine.files_in_reach(dir)));
         let mut outcomes: Vec<Outcome> = candidates.iter().par_bridge().map(settle).collect();
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
-        let mut constraints = BTreeMap::new();
-        let mut batches = engine.reconcile_shared_files(&mut outcomes, &mut constraints);
-        if engine.hand_over(&mut outcomes, &mut constraints) {
-            batches = engine.reconcile_shared_files(&mut outcomes, &mut constraints);
-        }
+        let batches = engine.reconcile(&mut outcomes);
         conclude(request, &scan, &workspace, outcomes, batches, &owed, &mut report);
         // Nothing needs to wait while the trees are freed.
         rayon::spawn(move || drop((workspace, scan)));
@@ -157,6 +156,16 @@ fn summary(codemod: &Codemod) -> CodemodSummary {
 }
 
 impl Engine<'_> {
+    /// Settles again the modules that share a file or are handed a fix. Returns the batches to write.
+    fn reconcile(&self, outcomes: &mut Vec<Outcome>) -> Vec<Vec<usize>> {
+        let mut constraints = BTreeMap::new();
+        let batches = self.reconcile_shared_files(outcomes, &mut constraints);
+        match self.hand_over(outcomes, &mut constraints) {
+            true => self.reconcile_shared_files(outcomes, &mut constraints),
+            false => batches,
+        }
+    }
+
     /// The files of a module and of its callers, up to the roots.
     fn files_in_reach(&self, dir: &Path) -> usize {
         let above = self.workspace.graph.with_callers(dir).into_iter();

@@ -87,14 +87,17 @@ impl Engine<'_> {
                 codemod.name
             ));
         }
-        let is_shared = || {
-            let real = file.path.canonicalize().unwrap_or_default();
-            let users = self.var_file_users.get_or_init(|| self.find_var_file_users()).get(&real);
-            users.is_none_or(|users| users.iter().any(|root| *root != owner.dir))
-        };
+        let is_shared =
+            || self.users_of(file).is_none_or(|users| users.iter().any(|root| *root != owner.dir));
         (is_var_file(file) && is_shared()).then(|| {
             format!("the value is written in {shown}, which other roots may be run with too; change it by hand if they all allow it")
         })
+    }
+
+    /// The roots that may be run with a var file.
+    pub(super) fn users_of(&self, file: &File) -> Option<&BTreeSet<PathBuf>> {
+        let real = file.path.canonicalize().unwrap_or_default();
+        self.var_file_users.get_or_init(|| self.find_var_file_users()).get(&real)
     }
 
     fn find_var_file_users(&self) -> VarFileUsers {

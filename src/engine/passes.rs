@@ -105,7 +105,7 @@ impl Engine<'_> {
         let options = self.request.selection.options_for(&source.dir);
         self.admit(session, &source.dir, ledger.constraints);
         let context = Context::new(session.add_module(source.clone()), options);
-        let mut round = Round::default();
+        let mut round = if pass == 0 { self.first_round(source)? } else { Round::default() };
         for &index in due {
             let codemod = self.prefilter.codemods[index];
             let activation = self.request.selection.activation(codemod, &source.dir);
@@ -114,7 +114,8 @@ impl Engine<'_> {
                 continue;
             }
             ledger.start_run(codemod, pass);
-            for finding in (codemod.check)(&context) {
+            for mut finding in (codemod.check)(&context) {
+                self.judge(&context, codemod, &mut finding);
                 let resource = finding.resource;
                 let Some((identity, fix)) = ledger.record(&context, codemod, is_on, finding) else {
                     continue;

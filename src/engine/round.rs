@@ -39,20 +39,19 @@ impl Round {
             return false;
         }
         for (file, splice) in fix.edits.splices() {
-            let end = self
-                .ranges
-                .entry(file.path.clone())
-                .or_default()
-                .entry(splice.span.start)
-                .or_default();
-            *end = splice.span.end.max(*end);
-            if is_var_file(file) {
-                let copy = || Arc::new(File::from_bytes(&file.path, file.bytes().into_owned()));
-                self.var_files.entry(file.path.clone()).or_insert_with(copy);
-            }
-            self.splices.entry(file.path.clone()).or_default().push(splice.clone());
+            self.take(file, splice);
         }
         true
+    }
+
+    pub fn take(&mut self, file: &File, splice: &Splice) {
+        let end =
+            self.ranges.entry(file.path.clone()).or_default().entry(splice.span.start).or_default();
+        *end = splice.span.end.max(*end);
+        if is_var_file(file) {
+            self.var_files.entry(file.path.clone()).or_insert_with(|| Arc::new(copy(file)));
+        }
+        self.splices.entry(file.path.clone()).or_default().push(splice.clone());
     }
 
     /// The edited var files that `source` does not hold yet.
@@ -60,6 +59,10 @@ impl Round {
         let is_new = |file: &&Arc<File>| source.files.iter().all(|it| it.path != file.path);
         self.var_files.values().filter(is_new).cloned().collect()
     }
+}
+
+pub fn copy(file: &File) -> File {
+    File::from_bytes(&file.path, file.bytes().into_owned())
 }
 
 impl Engine<'_> {
@@ -94,6 +97,7 @@ impl Engine<'_> {
                 path,
                 before: Some(old.bytes().into_owned()),
                 after: new.bytes().into_owned(),
+                is_masked: false,
             }
         };
         pairs.map(change).collect()

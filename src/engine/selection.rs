@@ -43,8 +43,13 @@ impl Selection {
         }
     }
 
-    pub fn check_names(&self) -> Result<(), UnknownCodemod> {
-        let Self { only, skip, enable, .. } = self;
+    pub fn choose(
+        &mut self,
+        only: &[String],
+        skip: &[String],
+        enable: &[String],
+    ) -> Result<(), UnknownCodemod> {
+        (self.only, self.skip, self.enable) = (only.to_vec(), skip.to_vec(), enable.to_vec());
         only.iter()
             .chain(skip)
             .chain(enable)

@@ -1,6 +1,6 @@
 //! A codemod as a value, and the ones that a run knows.
 
-use super::{Context, Finding, Fix, Refusal, ResourceType, review};
+use super::{Context, Finding, Fix, PlanRules, Refusal, ResourceType, review};
 use crate::syntax::fields::nearest;
 use crate::terraform::state::Tracked;
 use std::ops::Deref;
@@ -91,7 +91,7 @@ pub enum UnknownCodemod {
 }
 
 /// Where two codemods change one resource, the earlier one goes first.
-pub struct Catalogue(Vec<Codemod>);
+pub struct Catalogue(Vec<Codemod>, PlanRules);
 
 impl Deref for Catalogue {
     type Target = [Codemod];
@@ -103,7 +103,15 @@ impl Deref for Catalogue {
 
 impl Catalogue {
     pub fn new(codemods: Vec<Codemod>) -> Self {
-        Self(codemods)
+        Self(codemods, PlanRules { rules: Vec::new(), diagnose: |_| Default::default() })
+    }
+
+    pub fn with_plan_rules(self, rules: PlanRules) -> Self {
+        Self(self.0, rules)
+    }
+
+    pub fn plan_rules(&self) -> &PlanRules {
+        &self.1
     }
 
     pub fn add(&mut self, codemod: Codemod) {
@@ -111,8 +119,9 @@ impl Catalogue {
     }
 
     pub fn find(&self, name: &str) -> Result<&Codemod, UnknownCodemod> {
-        self.iter().find(|codemod| codemod.name == name).ok_or_else(|| {
-            match nearest(name, self.iter().map(|codemod| codemod.name.as_str())) {
+        let all = || self.iter().chain(&self.1.rules);
+        all().find(|codemod| codemod.name == name).ok_or_else(|| {
+            match nearest(name, all().map(|codemod| codemod.name.as_str())) {
                 Some(near) => UnknownCodemod::Misspelt { name: name.into(), near: near.into() },
                 None => UnknownCodemod::Other(name.into()),
             }

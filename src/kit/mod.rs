@@ -3,6 +3,7 @@
 mod codemod;
 mod context;
 pub mod dependencies;
+mod diagnosis;
 pub mod extract;
 mod finding;
 pub mod readers;
@@ -14,6 +15,10 @@ pub mod survey;
 
 pub use codemod::{Catalogue, Codemod, UnknownCodemod};
 pub use context::{Context, Options, slug};
+pub use diagnosis::{
+    Consent, Cure, Diagnoses, Diagnosis, Evidence, Inquiry, PlanRules, PlannedRoot, Sighting,
+    Standing,
+};
 pub use finding::{Finding, Fix, Site, in_words};
 pub use refusal::Refusal;
 pub use review::review;

@@ -72,5 +72,5 @@ pub fn change(steps: &[&Step], is_covered: bool, paths: &Paths) -> Result<Change
         None => text.into_bytes(),
     };
     let before = existing.map(|file| file.bytes().into_owned());
-    Ok(Change { shown: paths.shown(&path), path, before, after })
+    Ok(Change { shown: paths.shown(&path), path, before, after, is_masked: false })
 }

@@ -5,62 +5,43 @@ use super::import_id::{Attributes, ImportId, Parent, Text};
 use super::steps::import_block;
 use crate::kit::ResourceType;
 use crate::outcome::{Action, Step};
-use crate::terraform::state::{Error, State, Tracked, list, parse_json};
+use crate::terraform::plan::{self, Data, Plan, PlannedChange};
+use crate::terraform::state::{State, Tracked};
 use crate::terraform::{Doubt, Scope};
-use serde_json::Value as Json;
 use std::collections::HashSet;
 
 const HIDDEN: &str = "an ID that the plan marks as sensitive or unknown";
 
-pub struct Plan {
-    json: Json,
-    prior: State,
-}
-
-impl Plan {
-    pub fn parse(bytes: &[u8], tracked: &Tracked) -> Result<Self, Error> {
-        let json = parse_json(bytes)?;
-        if !json["planned_values"].is_object() && !json["resource_changes"].is_array() {
-            return Err(Error::NotAPlan);
-        }
-        Ok(Self { prior: State::from_json(&json, tracked).unwrap_or_default(), json })
-    }
-
-    fn creations(&self) -> impl Iterator<Item = &Json> {
-        list(&self.json["resource_changes"])
-            .filter(|it| it["change"]["actions"] == serde_json::json!(["create"]))
-    }
-}
-
 /// One resource that the plan creates.
 struct Creation<'p> {
-    change: &'p Json,
+    after: Data,
     has_own_region: bool,
     /// The type and ID of each parent that the plan creates too.
-    new_parents: &'p HashSet<(&'p str, &'p str)>,
+    new_parents: &'p HashSet<(&'p str, String)>,
     prior: &'p State,
 }
 
 impl Migrator<'_> {
-    pub fn imports_in<'a>(&self, plan: &Plan, root: &'a Scope<'a>) -> Vec<Step> {
+    pub fn imports_in<'a>(&self, plan: &Plan, tracked: &Tracked, root: &'a Scope<'a>) -> Vec<Step> {
         let blank = Step { is_root_certain: true, ..self.blank(root, Action::Import) };
-        let type_of = |resource: &Json| self.type_named(resource["type"].as_str()?);
-        let new_parents = plan.creations().filter_map(|it| {
+        let creations = || plan.changes.iter().filter(|it| it.action == plan::Action::Create);
+        let type_of = |change: &PlannedChange| self.type_named(&change.address.type_name);
+        let new_parents = creations().filter_map(|it| {
             let of_type = type_of(it)?;
-            Some((of_type.name, it["change"]["after"][of_type.named_by?].as_str()?))
+            Some((of_type.name, it.after().get(of_type.named_by?).scalar()?))
         });
-        let new_parents = &new_parents.collect();
-        let regional = with_a_region(&plan.json["configuration"]["root_module"]);
-        let import = |resource: &Json| {
-            let creation = Creation {
-                change: &resource["change"],
-                has_own_region: regional.contains(&(&resource["type"], &resource["name"])),
-                new_parents,
-                prior: &plan.prior,
-            };
-            let id =
-                ImportId::of(type_of(resource).filter(|it| !it.import_id.is_empty())?, &creation)?;
-            let address = resource["address"].as_str()?.to_owned();
+        let (new_parents, prior) = (&new_parents.collect(), &State::before(plan, tracked));
+        // A namesake in another module gets a needless suffix, which names the region that it would
+        // be looked for in anyway.
+        let regional: HashSet<&str> = plan.resources_setting("region").collect();
+        let import = |change: &PlannedChange| {
+            let of_type = type_of(change).filter(|it| !it.import_id.is_empty())?;
+            let has_own_region = regional.contains(change.address.resource().as_str());
+            let id = ImportId::of(
+                of_type,
+                &Creation { after: change.after(), has_own_region, new_parents, prior },
+            )?;
+            let address = change.address.text.clone();
             Some(Step {
                 block: id.code.map(|code| import_block(&address, &code)),
                 missing: id.doubts.first().map(Doubt::advice),
@@ -69,52 +50,36 @@ impl Migrator<'_> {
                 ..blank.clone()
             })
         };
-        plan.creations().filter_map(import).collect()
+        creations().filter_map(import).collect()
     }
 }
 
 impl Creation<'_> {
-    /// The value at `path` in one part of the change, or the `true` that marks a block around it.
-    fn at(&self, part: &str, path: &str) -> &Json {
-        path.split('.').fold(&self.change[part], |outer, name| {
-            match outer.get(0).unwrap_or(outer) {
-                mark @ Json::Bool(_) => mark,
-                block => &block[name],
-            }
-        })
+    /// The value at `path`, through the first of each list of blocks.
+    fn at(&self, path: &str) -> &Data {
+        path.split('.')
+            .fold(&self.after, |outer, name| outer.items().first().unwrap_or(outer).get(name))
     }
 }
 
 impl Attributes for Creation<'_> {
     fn text(&self, path: &str) -> Text {
-        if path == "region" && !self.has_own_region {
-            return None;
-        }
-        let is_hidden =
-            ["after_sensitive", "after_unknown"].iter().any(|it| self.at(it, path) == true);
-        match is_hidden {
-            true => Some(Err(Doubt::new(HIDDEN))),
-            false => self.at("after", path).as_str().map(|text| Ok(text.to_owned())),
+        match self.at(path) {
+            _ if path == "region" && !self.has_own_region => None,
+            Data::Unknown | Data::Sensitive(_) => Some(Err(Doubt::new(HIDDEN))),
+            value => value.as_text().map(|text| Ok(text.to_owned())),
         }
     }
 
     fn parent(&self, argument: &str, types: &[&ResourceType]) -> Option<Parent<'_>> {
         // An ID that is not known yet belongs to a parent that is about to be created.
-        let id = self.at("after", argument).as_str()?;
-        if types.iter().any(|it| self.new_parents.contains(&(it.name, id))) {
+        let named = Some(self.at(argument)).filter(|it| !it.is_unknown() && !it.is_empty())?;
+        let is_new =
+            |id: &str| types.iter().any(|it| self.new_parents.contains(&(it.name, id.to_owned())));
+        if named.as_text().is_some_and(is_new) {
             return None;
         }
-        let stored = self.prior.with_id(id);
+        let stored = named.as_text().and_then(|id| self.prior.with_id(id));
         Some(Parent { id: self.text(argument)?, reference: None, stored })
     }
-}
-
-/// The type and name of each resource that sets `region`, in any module. A namesake that does not
-/// gets a needless suffix, which names the region that it would be looked for in anyway.
-fn with_a_region(module: &Json) -> HashSet<(&Json, &Json)> {
-    let own = list(&module["resources"]).filter(|it| !it["expressions"]["region"].is_null());
-    let calls = module["module_calls"].as_object().into_iter().flat_map(|calls| calls.values());
-    own.map(|it| (&it["type"], &it["name"]))
-        .chain(calls.flat_map(|call| with_a_region(&call["module"])))
-        .collect()
 }

@@ -3,11 +3,14 @@
 mod finding;
 mod location;
 mod paths;
+mod plan;
 mod report;
 mod step;
 
+pub use crate::terraform::plan::{Action as PlannedAction, MASK};
 pub use finding::{Finding, Related, Remedy, Root, Status, folder};
 pub use location::{LineRange, Location, Message};
 pub use paths::Paths;
+pub use plan::{Explained, PlanAccount, Reason, ShownDifference, Verdict};
 pub use report::{Affected, Change, CodemodSummary, Report};
 pub use step::{Action, Step, Tool};

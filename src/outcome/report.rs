@@ -1,6 +1,6 @@
 //! All that a run found and did.
 
-use super::{Finding, Message, Status, Step};
+use super::{Finding, Message, PlanAccount, Status, Step};
 use std::path::PathBuf;
 
 #[derive(Default)]
@@ -8,6 +8,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// Where opt-in codemods that are off would apply.
     pub suggestions: Vec<Finding>,
+    /// Only from `tfsettle why`.
+    pub plans: Vec<PlanAccount>,
     pub changes: Vec<Change>,
     pub steps: Vec<Step>,
     pub errors: Vec<Message>,
@@ -50,6 +52,7 @@ impl Report {
 
     pub fn has_drift(&self) -> bool {
         self.findings.iter().any(Finding::fails_check)
+            || self.plans.iter().any(|plan| plan.is_after_apply && !plan.changes.is_empty())
     }
 }
 
@@ -61,6 +64,8 @@ pub struct Change {
     /// `None` for a new file.
     pub before: Option<Vec<u8>>,
     pub after: Vec<u8>,
+    /// Secrets have been taken out of both, so they are for showing only.
+    pub is_masked: bool,
 }
 
 /// What `--changed-since` narrowed the run to.

@@ -1,6 +1,6 @@
 //! A change as replacements of whole lines.
 
-use super::lines::Diff;
+use super::lines::{Diff, has_mask};
 use crate::outcome::Change;
 use similar::{DiffOp, DiffTag};
 use std::ops::Range;
@@ -30,6 +30,10 @@ pub fn of(change: &Change) -> Vec<Edit> {
                     .is_some_and(|it| !it.ends_with(b"\n")),
             });
         }
+    }
+    // Applying them would put the mask in the secret's place.
+    if change.is_masked && edits.iter().any(|edit| has_mask(edit.text.as_bytes())) {
+        edits.clear();
     }
     edits
 }

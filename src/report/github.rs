@@ -1,6 +1,6 @@
 //! `--format github`: workflow commands that annotate a pull request.
 
-use super::wording;
+use super::{plans, wording};
 use crate::outcome::Paths;
 use crate::outcome::{Finding, Location, Message, Report, Status};
 use std::io::{self, Write};
@@ -16,17 +16,32 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
             annotate(level, location.as_ref(), "tfsettle", std::slice::from_ref(text))?;
         }
     }
-    let (counted, latent): (Vec<&Finding>, Vec<&Finding>) =
-        report.findings.iter().partition(|finding| finding.fails_check());
-    for finding in counted {
+    let shown = plans::shown_findings(report);
+    let (counted, latent): (Vec<_>, Vec<_>) = report
+        .findings
+        .iter()
+        .enumerate()
+        .partition(|(_, finding)| finding.fails_check() || !report.plans.is_empty());
+    let latent: Vec<&Finding> = latent.into_iter().map(|(_, finding)| finding).collect();
+    for (index, finding) in counted {
         let level = if finding.status == Status::Latent { "warning" } else { "error" };
         let title = format!("tfsettle {} ({})", finding.codemod, finding.status.name());
         let mut lines = wording::explanation(finding);
+        lines.extend(shown.get(&index).into_iter().flatten().cloned());
         lines.extend(finding.related.iter().map(|related| {
             let path = paths.in_repository(&related.location.path);
             format!("see {path}:{}: {}", related.location.start.line, related.label)
         }));
         annotate(level, Some(&finding.location), &title, &lines)?;
+    }
+    for entry in plans::entries(report).filter(|it| it.reason.finding.is_none()) {
+        let title = format!("tfsettle why ({})", entry.reason.verdict.name());
+        annotate(
+            entry.level("notice"),
+            entry.reason.location.as_ref(),
+            &title,
+            &entry.explanation(),
+        )?;
     }
     // GitHub shows ten notices a step, so these are summed up.
     let latent = (!latent.is_empty()).then(|| {

@@ -9,10 +9,12 @@ use crate::outcome::{
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
+mod plans;
+
 const VERSION: u32 = 1;
 
 pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result<()> {
-    let document = json!({
+    let mut document = json!({
         "version": VERSION,
         "tool_version": env!("CARGO_PKG_VERSION"),
         "written": report.is_written,
@@ -32,6 +34,9 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
         "errors": Value::from_iter(report.errors.iter().map(message)),
         "warnings": Value::from_iter(report.warnings.iter().map(message)),
     });
+    if !report.plans.is_empty() {
+        document["plans"] = report.plans.iter().map(plans::account).collect();
+    }
     serde_json::to_writer_pretty(&mut *out, &document)?;
     writeln!(out)
 }

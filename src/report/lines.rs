@@ -1,7 +1,7 @@
 //! Compares a file's two versions a top-level block at a time, which keeps the work linear and
 //! each edit with its own resource.
 
-use crate::outcome::Change;
+use crate::outcome::{Change, MASK};
 use similar::{Algorithm, DiffOp};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -34,6 +34,10 @@ impl<'a> Diff<'a> {
         }
         Self { old, new, operations }
     }
+}
+
+pub fn has_mask(line: &[u8]) -> bool {
+    memchr::memmem::find(line, MASK.as_bytes()).is_some()
 }
 
 /// Where each labelled block's first line is on either side, in order on both.

@@ -1,8 +1,8 @@
 //! `--format markdown`: a pull-request comment. It is cut between items, never inside one.
 
-use super::patch;
 use super::rollout::{Rollout, RootWork};
 use super::wording::{self, Caveats};
+use super::{patch, plans};
 use crate::migrate;
 use crate::outcome::{Change, Finding, Report, Status};
 
@@ -13,23 +13,31 @@ use std::io::{self, Write};
 const LIMIT: usize = 64_000;
 /// The most that one list may take. The diffs get what is left.
 const LIST_LIMIT: usize = 6_000;
+const PLANS_LIMIT: usize = 20_000;
 const IMPORTS_LIMIT: usize = 16_000;
 /// Room for a heading, the markup around a block, and the line that says what was cut.
 const FRAME: usize = 200;
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let caveats = Caveats::new(report);
+    let shown = plans::shown_findings(report);
     let listed = |is_rewritten: bool| {
+        let others =
+            report.findings.iter().enumerate().filter(|(index, _)| !shown.contains_key(index));
         let wanted = move |it: &&Finding| it.fails_check() && it.is_rewritten() == is_rewritten;
-        report.findings.iter().filter(wanted).map(|it| finding(it, &caveats)).collect()
+        others.map(|(_, it)| it).filter(wanted).map(|it| finding(it, &caveats)).collect()
     };
+    let refuted = report.findings.iter().filter(|it| !it.fails_check() && !report.plans.is_empty());
     let bullet = |line: String| format!("- {}\n", text(&line));
     let numbered = |(at, caveat): (usize, &&str)| format!("{}. {}\n", at + 1, text(caveat));
     let warnings = report.warnings.iter().map(ToString::to_string);
 
     let verdict = text(&wording::verdict(report));
     let mut comment = format!("<!-- tfsettle -->\n## tfsettle\n\n{verdict}\n");
-    let lists: [(&str, Vec<String>); 7] = [
+    let changes = plan_items(report);
+    let fitted = fitting(&changes, PLANS_LIMIT);
+    comment += &(changes[..fitted].concat() + &omission(changes.len() - fitted, "more change"));
+    let lists: [(&str, Vec<String>); 8] = [
         (
             "| Codemod | Drift | Manual | Latent |\n|---|--:|--:|--:|",
             wording::by_codemod(&report.findings).into_iter().map(codemod_row).collect(),
@@ -37,6 +45,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         ("### Errors\n", report.errors.iter().map(|it| bullet(it.to_string())).collect()),
         ("### Needs a person\n", listed(false)),
         ("### Rewrites\n", listed(true)),
+        ("### Not in the plan\n", refuted.map(|it| finding(it, &caveats)).collect()),
         ("### Caveats\n", caveats.texts.iter().enumerate().map(numbered).collect()),
         (
             "### Roots\n\n| Root | Changes | Imports | Next |\n|---|---|---|---|",
@@ -57,6 +66,41 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     }
     comment += &diffs(&report.changes, LIMIT.saturating_sub(comment.len() + FRAME));
     out.write_all(comment.as_bytes())
+}
+
+/// Each change that follows no other, under its plan's heading.
+fn plan_items(report: &Report) -> Vec<String> {
+    let mut items = Vec::new();
+    for plan in &report.plans {
+        let mut heading = format!("\n### Plan of {}\n\n", code(&plan.root));
+        for (change, followers) in plan.by_source() {
+            let mut item = std::mem::take(&mut heading)
+                + &format!("- **{}**\n", text(&plans::heading(change)));
+            for reason in &change.reasons {
+                let place = reason
+                    .location
+                    .iter()
+                    .map(|it| code(&format!("{}:{}", it.path, it.start.line)) + ":");
+                let remedy = plans::remedy(reason)
+                    .into_iter()
+                    .map(|(label, it)| format!("**{}:** {}", text(&label), text(it)));
+                let words: Vec<String> =
+                    place.chain([text(&plans::cause(reason))]).chain(remedy).collect();
+                item += &format!("  - {}\n", words.join(" "));
+                item.extend(
+                    reason
+                        .differences
+                        .iter()
+                        .map(|it| format!("    - {}\n", code(&plans::difference(it)))),
+                );
+            }
+            item.extend(
+                followers.iter().map(|it| format!("  - so {}\n", text(&plans::heading(it)))),
+            );
+            items.push(item);
+        }
+    }
+    items
 }
 
 fn codemod_row((name, group): (&str, Vec<&Finding>)) -> String {

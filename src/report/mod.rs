@@ -8,6 +8,7 @@ mod lines;
 pub mod markdown;
 
 pub mod patch;
+mod plans;
 mod rollout;
 pub mod sarif;
 pub mod terminal;

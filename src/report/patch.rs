@@ -1,6 +1,6 @@
 //! Unified diffs that `git apply` takes, byte for byte.
 
-use super::lines::Diff;
+use super::lines::{Diff, has_mask};
 use crate::outcome::{Change, Paths};
 use similar::{DiffOp, DiffTag};
 use std::io::{self, Write};
@@ -15,7 +15,7 @@ pub fn write(out: &mut impl Write, change: &Change, paths: &Paths) -> io::Result
 
 fn write_hunks(out: &mut impl Write, change: &Change) -> io::Result<()> {
     let diff = Diff::new(change);
-    for hunk in similar::group_diff_ops(diff.operations, CONTEXT_LINES) {
+    for hunk in hunks(&diff, change.is_masked) {
         let whole = |side: fn(&DiffOp) -> Range<usize>| {
             range(side(&hunk[0]).start, hunk.iter().map(|it| side(it).len()).sum())
         };
@@ -30,6 +30,19 @@ fn write_hunks(out: &mut impl Write, change: &Change) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// With less context if that keeps the masked lines out, as the patch then still applies.
+fn hunks(diff: &Diff<'_>, is_masked: bool) -> Vec<Vec<DiffOp>> {
+    let with = |context: usize| similar::group_diff_ops(diff.operations.clone(), context);
+    let is_exact = |hunks: &Vec<Vec<DiffOp>>| {
+        !is_masked
+            || !hunks
+                .iter()
+                .flatten()
+                .any(|it| diff.old[it.old_range()].iter().any(|line| has_mask(line)))
+    };
+    (1..=CONTEXT_LINES).rev().map(with).find(is_exact).unwrap_or_else(|| with(CONTEXT_LINES))
 }
 
 /// The patch for a format that has to be UTF-8.

@@ -2,6 +2,7 @@
 
 use super::edits::Edit;
 use super::fixes::{Fix, Fixes};
+use super::plans::{self, Entry};
 use super::wording;
 use crate::outcome::CodemodSummary;
 use crate::outcome::Paths;
@@ -16,9 +17,13 @@ const ESCAPED_IN_URI: &AsciiSet =
 
 pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result<()> {
     let fixes = (!report.is_written).then(|| Fixes::new(report));
-    let results = report.findings.iter().map(|finding| {
-        result(finding, fixes.as_ref().and_then(|fixes| fixes.of(finding)), report, paths)
+    let shown = plans::shown_findings(report);
+    let results = report.findings.iter().enumerate().map(|(index, finding)| {
+        let facts = shown.get(&index).map_or(&[][..], Vec::as_slice);
+        result(finding, facts, fixes.as_ref().and_then(|fixes| fixes.of(finding)), report, paths)
     });
+    let others = plans::entries(report).filter(|it| it.reason.finding.is_none());
+    let results = results.chain(others.map(|entry| planned(entry, paths)));
     let errors = report.errors.iter().map(|it| notification("error", it, paths));
     let warnings = report.warnings.iter().map(|it| notification("warning", it, paths));
     let notes = wording::suggestions(report).into_iter();
@@ -55,7 +60,13 @@ fn rule(codemod: &CodemodSummary) -> Value {
     })
 }
 
-fn result(finding: &Finding, fix: Option<&Fix<'_>>, report: &Report, paths: &Paths) -> Value {
+fn result(
+    finding: &Finding,
+    facts: &[String],
+    fix: Option<&Fix<'_>>,
+    report: &Report,
+    paths: &Paths,
+) -> Value {
     let related = finding.related.iter().enumerate().map(|(index, related)| {
         json!({
             "id": index,
@@ -67,7 +78,7 @@ fn result(finding: &Finding, fix: Option<&Fix<'_>>, report: &Report, paths: &Pat
         "ruleId": finding.codemod,
         "ruleIndex": report.codemods.iter().position(|it| it.name == finding.codemod),
         "level": if finding.status == Status::Latent { "note" } else { "error" },
-        "message": message(&wording::explanation(finding)),
+        "message": message(&[&wording::explanation(finding), facts].concat()),
         "locations": [{
             "physicalLocation": physical(&finding.location, paths),
             "logicalLocations": [{ "fullyQualifiedName": finding.address, "kind": "resource" }],
@@ -91,11 +102,33 @@ fn result(finding: &Finding, fix: Option<&Fix<'_>>, report: &Report, paths: &Pat
     result
 }
 
+/// A change in a plan that no finding stands for. Without a line of code, it points at the plan.
+fn planned(entry: Entry<'_>, paths: &Paths) -> Value {
+    let Entry { plan, change, reason } = entry;
+    let in_code = reason.location.as_ref().map(|it| physical(it, paths));
+    let differences: Vec<&str> = reason.differences.iter().map(|it| it.path.as_str()).collect();
+    json!({
+        "ruleId": format!("plan/{}", reason.verdict.name()),
+        "level": entry.level("note"),
+        "message": message(&entry.explanation()),
+        "locations": [{
+            "physicalLocation": in_code.unwrap_or_else(|| json!({ "artifactLocation": artifact(&plan.file, paths) })),
+            "logicalLocations": [{ "fullyQualifiedName": change.address, "kind": "resource" }],
+        }],
+        "partialFingerprints": { "tfsettle/v1": digest([&paths.in_repository(&plan.root), &change.address, &differences.join(" ")]) },
+        "properties": { "status": reason.verdict.name() },
+    })
+}
+
 /// It outlives moved lines, a move to another file of the module, and a run from another folder.
 fn fingerprint(finding: &Finding, paths: &Paths) -> String {
-    let mut hasher = fnv::FnvHasher::default();
     let module = paths.in_repository(finding.module());
-    for part in [&finding.codemod, &module, &finding.address, &finding.detail] {
+    digest([&finding.codemod, &module, &finding.address, &finding.detail])
+}
+
+fn digest<const N: usize>(parts: [&String; N]) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    for part in parts {
         hasher.write(part.as_bytes());
         hasher.write(&[0]);
     }

@@ -96,6 +96,9 @@ pub fn suggestions(report: &Report) -> Vec<String> {
 
 /// The counts, and what was rewritten or why nothing was.
 pub fn verdict(report: &Report) -> String {
+    if !report.plans.is_empty() {
+        return super::plans::verdict(report);
+    }
     let statuses = [Status::Drift, Status::Manual, Status::Latent];
     let counts = statuses.iter().map(|status| (report.count(*status), status.name()));
     let counts = counts.chain([(report.suppressed, "suppressed")]).filter(|(count, _)| *count > 0);

@@ -240,7 +240,7 @@ impl<'a> Instance<'a> {
         self.env.scope.root()?.state()?.get(&self.address().ok()?)
     }
 
-    pub(super) fn child(self: &Rc<Self>) -> Option<&'a Scope<'a>> {
+    pub fn child(self: &Rc<Self>) -> Option<&'a Scope<'a>> {
         *self.child.get_or_init(|| {
             (self.declaration.kind() == "module").then(|| Scope::of_call(self)).flatten()
         })

@@ -17,6 +17,7 @@ mod instances;
 mod module;
 mod number;
 mod operators;
+pub mod plan;
 pub mod providers;
 mod referrers;
 mod root;

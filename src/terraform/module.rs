@@ -145,6 +145,11 @@ impl<'a> Module<'a> {
         })
     }
 
+    /// Whether there is such a block. It is not parsed.
+    pub fn has_block(&self, kind: &str, type_name: &str, name: &str) -> bool {
+        self.index(kind, type_name).by_name.contains_key(name)
+    }
+
     pub fn declaration(
         &self,
         kind: &str,

@@ -314,6 +314,9 @@ impl<'a> Root<'a> {
                     }
                 }
             }
+            for (name, text) in inputs.root_values.get(&self.dir).into_iter().flatten() {
+                assignments.by_name.insert(name, Assignment::Text(text));
+            }
             assignments
         })
     }

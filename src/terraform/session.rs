@@ -169,7 +169,7 @@ impl<'a> Session<'a> {
         self.problems.take()
     }
 
-    pub(super) fn allow_for(&self, bytes: usize) {
+    pub fn allow_for(&self, bytes: usize) {
         self.allowed_steps.set(self.allowed_steps.get() + bytes * STEPS_PER_BYTE);
     }
 

@@ -1,5 +1,6 @@
 //! The little that is taken from a state file: which instances exist, and a few of their IDs.
 
+use super::plan::{self, Plan};
 use crate::syntax::ast::{ExprKind, StepKind};
 use crate::syntax::{File, quote};
 use serde_json::Value as Json;
@@ -19,8 +20,8 @@ pub enum Error {
     Encrypted,
     #[error("this is neither a version 4 state file nor the output of `terraform show -json`")]
     NotAState,
-    #[error("this is not a plan; pass the output of `terraform show -json PLANFILE`")]
-    NotAPlan,
+    #[error(transparent)]
+    Plan(#[from] plan::Error),
 }
 
 /// The types whose IDs are kept, each with the other paths (`block.name`) that are.
@@ -80,7 +81,7 @@ impl State {
     }
 
     /// In a plan, this reads the state that it starts from.
-    pub fn from_json(json: &Json, tracked: &Tracked) -> Result<Self, Error> {
+    fn from_json(json: &Json, tracked: &Tracked) -> Result<Self, Error> {
         let mut state = Self { tracked: tracked.clone(), ..Self::default() };
         if let Some(resources) = json["resources"].as_array() {
             resources.iter().for_each(|resource| state.add_raw(resource));
@@ -97,6 +98,15 @@ impl State {
             return Err(Error::NotAState);
         }
         Ok(state)
+    }
+
+    /// The state that a plan starts from.
+    pub fn before(plan: &Plan, tracked: &Tracked) -> Self {
+        let mut state = Self { tracked: tracked.clone(), ..Self::default() };
+        for stored in plan.stored.iter().filter(|it| tracked.contains_key(&*it.address.type_name)) {
+            state.add(&stored.address.text, &stored.address.type_name, &stored.values().to_json());
+        }
+        state
     }
 
     fn add_raw(&mut self, resource: &Json) {
@@ -182,7 +192,7 @@ impl State {
     }
 }
 
-pub fn parse_json(bytes: &[u8]) -> Result<Json, Error> {
+fn parse_json(bytes: &[u8]) -> Result<Json, Error> {
     if bytes.starts_with(b"PK") {
         return Err(Error::BinaryPlan);
     }
@@ -192,6 +202,6 @@ pub fn parse_json(bytes: &[u8]) -> Result<Json, Error> {
     Ok(serde_json::from_slice(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes))?)
 }
 
-pub fn list(json: &Json) -> impl Iterator<Item = &Json> {
+fn list(json: &Json) -> impl Iterator<Item = &Json> {
     json.as_array().into_iter().flatten()
 }

@@ -49,7 +49,7 @@ impl Interrupted {
 
     fn change(&self, name: &str) -> Change {
         let (before, after) = (Some(OLD.into()), NEW.into());
-        Change { shown: name.to_owned(), path: self.path(name), before, after }
+        Change { is_masked: false, shown: name.to_owned(), path: self.path(name), before, after }
     }
 
     fn texts(&self) -> [String; 5] {

@@ -36,15 +36,19 @@ fn fenced(page: &str, language: &str) -> String {
 #[test]
 fn the_example_and_the_codemod_table_are_real() {
     let repo = Tree::copy_of("corpus", "corpus");
-    let patch = repo.run(&[EXAMPLE, "--format=diff"]).stdout;
-    let hunk = patch.split_once(" @@\n").unwrap().1;
+    let why = ["why", "--after-apply", "corpus/noisy/plan.json"];
+    let run = repo.run_with(&why, &[("COLUMNS", "100")]).succeeds();
+    let is_edit = |line: &&str| line.starts_with("- ") || line.starts_with("+ ");
+    let edits: String = run.stdout.split_inclusive('\n').filter(is_edit).collect();
+    let session = format!("$ tfsettle {}\n{}", why.join(" "), run.stderr);
     let row = |line: &str| {
         let (name, rest) = line.split_once(' ').unwrap();
         let (mode, summary) = rest.trim_start().split_once(' ').unwrap();
         format!("| [{name}](codemods/{name}/README.md) | {mode} | {} |\n", summary.trim())
     };
     let table: String = repo.run(&["list"]).stdout.lines().map(row).collect();
-    let readme = with_part(&read("README.md"), "```diff\n", "```", hunk);
+    let readme = with_part(&read("README.md"), "```diff\n", "```", &edits);
+    let readme = with_part(&readme, "```console\n", "```", &session);
     let heading = "| Codemod | Runs | What it does |\n|---|---|---|";
     assert_current(
         "README.md",
@@ -63,7 +67,8 @@ fn the_picture_is_real() {
 
 #[test]
 fn the_manual_names_every_flag() {
-    let (help, page) = (Tree::repo(&[]).run(&["-h"]).stdout, read("docs/command-line.md"));
+    let help = [&["-h"][..], &["why", "-h"]].map(|it| Tree::repo(&[]).run(it).stdout).concat();
+    let page = read("docs/command-line.md");
     for flag in regex::Regex::new("--[a-z-]+").unwrap().find_iter(&help) {
         assert!(page.contains(&format!("`{}", flag.as_str())), "{}", flag.as_str());
     }
@@ -89,7 +94,7 @@ fn the_sample_configuration_loads() {
 #[test]
 fn links_lead_somewhere() {
     let pages =
-        ["command-line", "configuration", "ci", "formats"].map(|it| format!("docs/{it}.md"));
+        ["command-line", "configuration", "ci", "formats", "why"].map(|it| format!("docs/{it}.md"));
     for page in pages.iter().map(String::as_str).chain(["README.md"]) {
         for event in Parser::new(&read(page)) {
             let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event

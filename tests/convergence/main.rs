@@ -15,4 +15,5 @@ mod policies;
 mod routes;
 mod shapes;
 mod volumes;
+mod why;
 mod wrong_rewrites;

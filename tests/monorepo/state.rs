@@ -158,7 +158,7 @@ fn a_region_of_its_own_is_part_of_the_id() {
 
     let after =
         json!({"autoscaling_group_name": "web", "region": "eu-west-1", "tag": [{"key": "Team"}]});
-    let change = |name: &str| json!({"address": name, "name": name, "type": "aws_autoscaling_group_tag", "change": {"actions": ["create"], "after": after}});
+    let change = |name: &str| json!({"address": format!("aws_autoscaling_group_tag.{name}"), "name": name, "type": "aws_autoscaling_group_tag", "change": {"actions": ["create"], "after": after}});
     let far =
         json!({"type": "aws_autoscaling_group_tag", "name": "far", "expressions": {"region": {}}});
     let plan = json!({

@@ -5,6 +5,7 @@ mod asg_legacy_tags;
 mod asg_tags;
 mod autoscaled_capacity;
 mod ebs_device_tags;
+mod facts;
 mod groups;
 mod inline_routes;
 mod inline_volumes;
@@ -16,6 +17,7 @@ mod review;
 mod volume_tags;
 
 use crate::kit::Codemod;
+pub use facts::FACTS;
 
 pub fn codemods() -> Vec<Codemod> {
     let codemods = [

@@ -2,6 +2,7 @@
 
 pub mod diff;
 mod findings;
+mod plans;
 mod summary;
 
 use super::wording::{self, Caveats};
@@ -56,6 +57,9 @@ pub fn write(
     screen: Screen,
     is_verbose: bool,
 ) -> io::Result<()> {
+    if !report.plans.is_empty() {
+        return plans::write(out, report, screen, is_verbose);
+    }
     let caveats = Caveats::new(report);
     let (serious, mut latent): (Vec<&Finding>, Vec<&Finding>) =
         report.findings.iter().partition(|finding| finding.fails_check());

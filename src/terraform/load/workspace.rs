@@ -49,6 +49,8 @@ pub struct Inputs {
     pub flags: Vec<VariableFlag>,
     /// Var files of single roots, which come before `flags`.
     pub root_var_files: BTreeMap<PathBuf, Vec<PathBuf>>,
+    /// What a plan shows that single roots were given with `-var`, which wins over all else.
+    pub root_values: BTreeMap<PathBuf, Vec<(String, String)>>,
     /// `TF_VAR_` variables, without the prefix.
     pub environment: BTreeMap<String, String>,
     /// The other `TF_` variables, some of which configure a provider.

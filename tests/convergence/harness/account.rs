@@ -60,6 +60,10 @@ impl Account {
             // The provider spends a quarter of its start-up collecting garbage.
             .env("GOGC", "off")
             .env("GOMEMLIMIT", "1500MiB");
+        if self.toolchain.provider == "google" {
+            // It asks who its user is, and retries for minutes unless something refuses it.
+            command.env("HTTPS_PROXY", setting("MOTO_URL"));
+        }
         command
     }
 

@@ -6,6 +6,7 @@ use std::{env, fs};
 pub struct Toolchain {
     /// The command that a user types.
     pub program: &'static str,
+    pub provider: &'static str,
     provider_major: u8,
 }
 
@@ -16,9 +17,11 @@ impl Toolchain {
     pub const OPENTOFU_PROVIDER_6: Self = Self::new("tofu", 6);
     /// One run checks both, as each run of a core scenario takes a minute or two.
     pub const OPENTOFU_PROVIDER_5: Self = Self::new("tofu", 5);
+    /// There is no stand-in for Google, so this only plans from a seeded state.
+    pub const OPENTOFU_GOOGLE: Self = Self { provider: "google", ..Self::new("tofu", 7) };
 
     const fn new(program: &'static str, provider_major: u8) -> Self {
-        Self { program, provider_major }
+        Self { program, provider: "aws", provider_major }
     }
 
     pub fn program_path(self) -> String {
@@ -27,9 +30,10 @@ impl Toolchain {
 
     /// An override needs no `init`, and spares each command from hashing a 1 GB provider.
     pub fn cli_configuration(self) -> String {
-        let folder = setting(&format!("AWS_PROVIDER_{}", self.provider_major));
+        let Self { provider, provider_major, .. } = self;
+        let folder = setting(&format!("{}_PROVIDER_{provider_major}", provider.to_uppercase()));
         format!(
-            "provider_installation {{\n  dev_overrides {{\n    \"hashicorp/aws\" = {folder:?}\n  }}\n}}\n"
+            "provider_installation {{\n  dev_overrides {{\n    \"hashicorp/{provider}\" = {folder:?}\n  }}\n}}\n"
         )
     }
 }

@@ -1,0 +1,128 @@
+//! Gets each plan's JSON: from a file, from stdin, or from the user's own `show -json`.
+
+use crate::engine::RootFile;
+use crate::engine::why::PlanInput;
+use crate::outcome::Tool;
+use crate::terraform::plan::{self, Plan};
+use crate::terraform::{source, terragrunt};
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const STDIN: &str = "-";
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}: {1}")]
+    Plan(String, plan::Error),
+    #[error("stdin can hold only one plan; pass the others as files")]
+    StdinTwice,
+    #[error("nothing is piped in; run `terraform show -json tfplan | tfsettle why -`")]
+    NothingPiped,
+    #[error(
+        "{0} is a folder, not a plan; run `terraform plan -out=tfplan` there, and pass {0}/tfplan"
+    )]
+    Folder(PathBuf),
+    #[error(
+        "there is no Terraform in {0}; name the root that the plan was made in, as in `tfsettle why ROOT={1}`"
+    )]
+    NotARoot(PathBuf, PathBuf),
+    #[error(
+        "two plans are given for the root {0}; name the root of each, as in ROOT=PLAN, and run once for each workspace"
+    )]
+    GivenTwice(PathBuf),
+    #[error(
+        "{0} is a binary plan, and `{1}` is not on PATH to read it; pass the output of `{1} show -json {0}`, or name the program with --tool"
+    )]
+    NoProgram(PathBuf, &'static str),
+    #[error(
+        "`{1} show -json` cannot read {0}; it needs the version that made the plan, and `init` to have run in the root. It says: {2}"
+    )]
+    Show(PathBuf, &'static str, String),
+}
+
+/// The folder that each plan was made in.
+pub fn roots(plans: &[RootFile]) -> Result<Vec<PathBuf>, Error> {
+    if plans.iter().filter(|plan| plan.file == Path::new(STDIN)).count() > 1 {
+        return Err(Error::StdinTwice);
+    }
+    let here = Path::new(".");
+    let mut roots: Vec<PathBuf> = Vec::new();
+    for RootFile { root, file } in plans {
+        if file.is_dir() {
+            return Err(Error::Folder(file.clone()));
+        }
+        // Where the current directory cannot be meant, the plan's own is.
+        let may_be_own = plans.len() > 1 || !source::is_root_folder(here);
+        let own = file.parent().filter(|dir| may_be_own && source::is_root_folder(dir));
+        let root = root.as_deref().or(own).unwrap_or(here);
+        let real = root.canonicalize().ok().filter(|dir| source::is_root_folder(dir));
+        let real = real.ok_or_else(|| Error::NotARoot(root.to_owned(), file.clone()))?;
+        if roots.contains(&real) {
+            return Err(Error::GivenTwice(root.to_owned()));
+        }
+        roots.push(real);
+    }
+    Ok(roots)
+}
+
+pub fn read(file: &Path, root: &Path, tool: Option<Tool>) -> Result<PlanInput, Error> {
+    let is_piped = file == Path::new(STDIN);
+    let name = if is_piped { "stdin".to_owned() } else { file.display().to_string() };
+    let read = || {
+        let (input, size): (Box<dyn io::Read>, u64) = match is_piped {
+            true => (Box::new(io::stdin()), 0),
+            false => (Box::new(File::open(file)?), file.metadata()?.len()),
+        };
+        Plan::parse(&plan::read_limited(input, size)?)
+    };
+    if is_piped && io::stdin().is_terminal() {
+        return Err(Error::NothingPiped);
+    }
+    let plan = match read() {
+        Err(plan::Error::Binary) if !is_piped => show(file, root, &programs(root, tool))?,
+        other => other,
+    };
+    match plan {
+        Ok(plan) => Ok(PlanInput { root: root.to_owned(), name, plan }),
+        Err(error) => Err(Error::Plan(name, error)),
+    }
+}
+
+/// Only the program that made a plan can read it, and a root need not show which that was.
+fn programs(root: &Path, tool: Option<Tool>) -> Vec<Tool> {
+    match tool {
+        Some(tool) => vec![tool],
+        None if root.join(terragrunt::FILE_NAME).is_file() => vec![Tool::Terragrunt],
+        None => vec![Tool::Terraform, Tool::Tofu],
+    }
+}
+
+fn show(file: &Path, root: &Path, tools: &[Tool]) -> Result<Result<Plan, plan::Error>, Error> {
+    let mut failures = Vec::new();
+    for program in tools.iter().map(|tool| tool.program()) {
+        let run = |absolute: PathBuf| {
+            let mut command = Command::new(program);
+            command.args(["show", "-json", "-no-color"]).arg(absolute);
+            command.current_dir(root).stdin(Stdio::null()).output()
+        };
+        let said = match std::path::absolute(file).and_then(run) {
+            Ok(output) if output.status.success() => return Ok(Plan::parse(&output.stdout)),
+            Ok(output) => without_source(&String::from_utf8_lossy(&output.stderr)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+            Err(error) => error.to_string(),
+        };
+        failures.push(Error::Show(file.to_owned(), program, said));
+    }
+    let missing = || Error::NoProgram(file.to_owned(), tools[0].program());
+    Err(failures.into_iter().next().unwrap_or_else(missing))
+}
+
+/// A diagnostic goes on to quote code and values, which may be secret.
+fn without_source(diagnostic: &str) -> String {
+    let error = &diagnostic[diagnostic.find("Error").unwrap_or(0)..];
+    let lines = error.lines().map(str::trim).filter(|line| !line.is_empty());
+    let summary = lines.take_while(|line| !line.starts_with("on ") && !line.starts_with("with "));
+    summary.collect::<Vec<_>>().join(" ")
+}

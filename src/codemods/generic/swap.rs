@@ -1,0 +1,128 @@
+//! The stored value is another attribute of the resource that the code refers to.
+
+use super::case::Case;
+use super::proposal::{Attempt, Edit, Proposal, Way};
+use super::root::NAMES;
+use super::route::Route;
+use crate::syntax::Span;
+use crate::syntax::ast::{self, ExprKind, StepKind};
+use crate::terraform::plan::{Data, Difference, Step};
+use crate::terraform::{Origin, Value};
+
+pub struct Swap<'a> {
+    pub way: Way<'a>,
+    cause: String,
+}
+
+pub fn check<'a>(case: &Case<'_, 'a>, difference: &Difference) -> Option<Proposal<'a>> {
+    let Difference { path, before, after, .. } = difference;
+    let mut swaps = Vec::new();
+    if after.as_text().is_some() {
+        swaps.push(way(case, &case.route(path).ok()?, after, before)?);
+    } else {
+        let (stored, written) = difference.leftovers();
+        if stored.len() != written.len() {
+            return None;
+        }
+        for (index, item) in after.items().iter().enumerate().filter(|(_, it)| written.contains(it))
+        {
+            let route = case.route(&path.join(&[Step::Index(index)])).ok()?;
+            // One splat gives every item, so every item has to be wrong.
+            if !route.owner().is_whole && written.len() < after.items().len() {
+                return None;
+            }
+            swaps.push(among(case, &route, item, &stored)?);
+        }
+    }
+    let cause = swaps.first()?.cause.clone();
+    let edits = swaps.into_iter().map(|swap| vec![swap.way]).collect();
+    Some(Proposal::by_rule(case, difference, cause, Attempt::new("swap", Ok(edits))))
+}
+
+pub fn way<'a>(
+    case: &Case<'_, 'a>,
+    route: &Route<'a>,
+    written: &Data,
+    stored: &Data,
+) -> Option<Swap<'a>> {
+    among(case, route, written, &[stored]).filter(|_| route.owner().is_whole)
+}
+
+fn among<'a>(
+    case: &Case<'_, 'a>,
+    route: &Route<'a>,
+    written: &Data,
+    stored: &[&Data],
+) -> Option<Swap<'a>> {
+    written.as_text().filter(|_| !route.is_undecided)?;
+    let owner = route.owner();
+    if matches!(owner.expr.unwrapped().node.kind, ExprKind::Template(_)) {
+        return None;
+    }
+    let is_read = |origin: Origin<'a>| {
+        let attributes = case.root.attributes(&origin)?;
+        (attributes.get(origin.attribute.as_deref()?) == written).then_some((origin, attributes))
+    };
+    let (origin, attributes) =
+        owner.env.eval(owner.expr).origins().into_iter().find_map(is_read)?;
+    let old = origin.attribute.as_deref()?;
+    let holding = attributes
+        .entries()
+        .filter(|(_, it)| it.as_text().is_some() && !it.is_empty() && stored.contains(it));
+    let argument = route.name;
+    let rank = |name: &&str| {
+        (
+            !argument.contains(name),
+            *name != "name",
+            NAMES.iter().position(|it| it == name).unwrap_or(NAMES.len()),
+        )
+    };
+    let new = holding.map(|(name, _)| name).min_by_key(rank)?;
+
+    let resource = origin.instance.declaration.address();
+    let cause = format!(
+        "the provider stores the `{new}` of {resource} here, and the code gives its `{old}`"
+    );
+    let rename = |at: usize, from: &str, to: &str| {
+        let stop = &route.stops[at];
+        let [span] = steps_named(stop.expr.node, from)[..] else { return None };
+        let edit = Edit::Replace(stop.expr.file, span, to.to_owned());
+        Some(Way::at_stop(route, at, edit, format!("refer to `.{to}` in place of `.{from}`")))
+    };
+    // An output is named for what it holds, so its reader takes another, if the module has one.
+    let other_output = |at: usize| {
+        let (stop, inner) = (&route.stops[at], route.stops.get(at + 1)?.env.scope);
+        let (_, steps) = stop.expr.node.as_reference().filter(|(root, _)| *root == "module")?;
+        let gives = |value: Value<'a>| {
+            value.origin().is_some_and(|it| {
+                std::rc::Rc::ptr_eq(&it.instance, &origin.instance)
+                    && it.attribute.as_deref() == Some(new)
+            })
+        };
+        let outputs = inner.module.declarations("output", "");
+        let output =
+            outputs.iter().find(|it| gives(inner.env().eval_or_null(it.value("value"))))?;
+        rename(at, steps.last()?.name()?, output.name())
+    };
+    let way = route
+        .whole_stops()
+        .find_map(other_output)
+        .or_else(|| rename(route.stops.len() - 1, old, new))?;
+    Some(Swap { way, cause })
+}
+
+/// Where `.name` is the last attribute of a reference.
+fn steps_named(expr: &ast::Expr, name: &str) -> Vec<Span> {
+    let own = match &expr.kind {
+        ExprKind::Traversal(root, steps) if !matches!(&root.kind, ExprKind::Variable(it) if it == "var" || it == "local") =>
+        {
+            let last = steps.iter().rfind(|step| matches!(step.kind, StepKind::Attribute(_)));
+            last.filter(|step| step.name() == Some(name))
+                .map(|step| Span::new(step.end - name.len(), step.end))
+        }
+        _ => None,
+    };
+    own.into_iter()
+        .chain(expr.children().into_iter().flat_map(|child| steps_named(child, name)))
+        .collect()
+}

@@ -1,0 +1,135 @@
+//! `tfsettle why`: accounts for each change in the plans, and fixes those whose cause is known.
+
+mod account;
+mod inquiry;
+mod masking;
+mod reason;
+mod verdicts;
+
+pub(super) use verdicts::Verdicts;
+
+use super::passes::Constraints;
+use super::{Engine, Error, Outcome, Request, conclude, in_pool, inputs, summary, writing};
+use crate::discover::{self, Prefilter, Targets};
+use crate::outcome::{Message, Report};
+use crate::terraform::plan::{Plan, Secrets};
+use crate::terraform::{Arenas, Session, Workspace, terragrunt};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub struct PlanInput {
+    /// Absolute, and free of links.
+    pub root: PathBuf,
+    /// The file, as it was given.
+    pub name: String,
+    pub plan: Plan,
+}
+
+#[derive(Clone, Copy)]
+pub struct Premises {
+    /// The plans were made straight after applying this same code.
+    pub is_after_apply: bool,
+    pub allows_weakening: bool,
+}
+
+pub fn run(request: Request<'_>, plans: &[PlanInput], premises: Premises) -> Result<Report, Error> {
+    in_pool(|| {
+        let Request { selection, paths, .. } = request;
+        let in_use = folders_in_use(plans);
+        let outermost =
+            in_use.iter().filter(|dir| !dir.ancestors().skip(1).any(|it| in_use.contains(it)));
+        let targets = Targets {
+            excludes: request.targets.excludes.clone(),
+            uses_prefilter: false,
+            paths: outermost.cloned().collect(),
+            ..*request.targets
+        };
+        let prefilter = Prefilter::new(
+            selection.codemods.iter().filter(|it| selection.is_needed(it)).collect(),
+        );
+        let (mut scan, graph) = discover::scan(&targets, &prefilter, paths)?;
+        scan.modules.retain(|dir, _| in_use.contains(dir));
+        let targets = Targets { uses_prefilter: true, ..targets };
+        let request = Request { targets: &targets, ..request };
+
+        let rules = selection.codemods.plan_rules();
+        let mut report = Report {
+            files_scanned: scan.file_count(),
+            codemods: selection.codemods.iter().chain(&rules.rules).map(summary).collect(),
+            is_written: request.mode.writes,
+            errors: std::mem::take(&mut scan.errors),
+            warnings: std::mem::take(&mut scan.warnings),
+            ..Report::default()
+        };
+        let owed = writing::recover(request, &scan, &mut report)?;
+        let mut workspace = inputs::workspace(request, &mut scan, graph)?;
+        take_variables(&mut workspace, plans, request, &mut report);
+        let secrets = Secrets::of(plans.iter().map(|it| &it.plan));
+
+        let engine = Engine {
+            request,
+            scan: &scan,
+            prefilter: &prefilter,
+            workspace: &workspace,
+            owed: &owed,
+            var_file_users: Default::default(),
+            verdicts: &Verdicts::default(),
+        };
+        let inquest = engine.inquire(plans, premises, &secrets, &mut report)?;
+        let engine = Engine { verdicts: &inquest.verdicts, ..engine };
+        let dirs: BTreeSet<&PathBuf> =
+            scan.modules.keys().chain(inquest.verdicts.edits.keys()).collect();
+        let mut outcomes: Vec<Outcome> =
+            dirs.par_iter().map(|dir| engine.settle(dir, &Constraints::default())).collect();
+        let batches = engine.reconcile(&mut outcomes);
+        conclude(request, &scan, &workspace, outcomes, batches, &owed, &mut report);
+        inquest.draft.finish(&inquest.verdicts, &mut report);
+        masking::mask(&mut report, &secrets);
+        Ok(report)
+    })
+}
+
+/// The roots, and the local modules that they call at any depth.
+fn folders_in_use(plans: &[PlanInput]) -> BTreeSet<PathBuf> {
+    let (workspace, arenas) = (Workspace::default(), Arenas::default());
+    let session = Session::new(&workspace, &arenas);
+    let run_by_unit = |root: &Path| {
+        root.join(terragrunt::FILE_NAME)
+            .is_file()
+            .then(|| terragrunt::module_dir(session, root)?.canonicalize().ok())?
+    };
+    let mut pending: Vec<PathBuf> = plans
+        .iter()
+        .flat_map(|it| run_by_unit(&it.root).into_iter().chain([it.root.clone()]))
+        .collect();
+    let mut found = BTreeSet::new();
+    while let Some(dir) = pending.pop() {
+        let module = session.module(&dir);
+        if found.insert(dir) {
+            pending.extend(
+                module.local_calls().into_iter().filter_map(|(call, _)| module.called_dir(call)),
+            );
+        }
+    }
+    found
+}
+
+/// Makes the code see the variables that each plan was made with.
+fn take_variables(
+    workspace: &mut Workspace,
+    plans: &[PlanInput],
+    request: Request<'_>,
+    report: &mut Report,
+) {
+    for PlanInput { root, name, plan } in plans {
+        let surmise =
+            plan.surmise(inputs::root_scope(Session::new(workspace, &Arenas::default()), root));
+        report.warnings.extend(surmise.var_files.iter().map(|file| {
+            let file = request.paths.shown(file);
+            Message::new(format!("{name}: its variables are those of {file}, so that file is taken to be its -var-file"))
+        }));
+        workspace.inputs.root_var_files.entry(root.clone()).or_default().extend(surmise.var_files);
+        workspace.inputs.root_values.insert(root.clone(), surmise.values);
+    }
+}

@@ -1,0 +1,119 @@
+//! The account of a plan: each change in it, and why it is there. No secret is left in it.
+
+use super::{Location, Remedy};
+use crate::terraform::plan::Action;
+
+pub struct PlanAccount {
+    /// Relative to the current directory.
+    pub root: String,
+    /// As it was given.
+    pub file: String,
+    pub is_after_apply: bool,
+    /// False if the plan leaves part of the root out.
+    pub is_complete: bool,
+    pub changes: Vec<Explained>,
+}
+
+/// A change takes the last of these that any of its reasons has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Verdict {
+    Follows,
+    Perpetual,
+    Pending,
+    Unexplained,
+}
+
+pub struct Explained {
+    /// A resource instance, or `output.NAME`.
+    pub address: String,
+    pub action: Action,
+    pub reasons: Vec<Reason>,
+    /// If it only follows others, the index of the change that they start from.
+    pub source: Option<usize>,
+    /// This run's rewrites deal with every reason for it.
+    pub is_fixed: bool,
+}
+
+pub struct Reason {
+    pub verdict: Verdict,
+    /// The codemod or the rule.
+    pub rule: Option<String>,
+    pub differences: Vec<ShownDifference>,
+    pub location: Option<Location>,
+    pub cause: String,
+    pub remedy: Option<Remedy>,
+    /// The index of the change that it comes of.
+    pub follows: Option<usize>,
+    /// The index of the report's finding that stands for it.
+    pub finding: Option<usize>,
+}
+
+/// The values are HCL, `(known after apply)` or `(sensitive)`.
+pub struct ShownDifference {
+    pub path: String,
+    pub before: String,
+    pub after: String,
+    pub forces_replacement: bool,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 4] = [Self::Perpetual, Self::Follows, Self::Pending, Self::Unexplained];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Follows => "follows",
+            Self::Perpetual => "perpetual",
+            Self::Pending => "pending",
+            Self::Unexplained => "unexplained",
+        }
+    }
+}
+
+impl Explained {
+    pub fn verdict(&self) -> Verdict {
+        self.reasons.iter().map(|reason| reason.verdict).max().unwrap_or(Verdict::Unexplained)
+    }
+}
+
+impl PlanAccount {
+    /// Works out each change's `source` and `is_fixed` from its reasons.
+    pub fn link(&mut self) {
+        let mut is_visited = vec![false; self.changes.len()];
+        // A change is settled after those that it follows.
+        let mut pending: Vec<(usize, bool)> =
+            (0..self.changes.len()).map(|at| (at, false)).collect();
+        while let Some((at, is_ready)) = pending.pop() {
+            let changes = &self.changes;
+            let reasons = || changes[at].reasons.iter().filter(|it| it.follows != Some(at));
+            if !is_ready {
+                if !std::mem::replace(&mut is_visited[at], true) {
+                    pending.push((at, true));
+                    pending.extend(reasons().filter_map(|it| Some((it.follows?, false))));
+                }
+                continue;
+            }
+            let is_dealt_with = |reason: &Reason| {
+                matches!(reason.remedy, Some(Remedy::Rewritten { .. }))
+                    || reason.follows.is_some_and(|it| changes[it].is_fixed)
+            };
+            let is_fixed = reasons().next().is_some() && reasons().all(is_dealt_with);
+            let only_follows = reasons().all(|it| it.follows.is_some() && it.remedy.is_none());
+            let direct = reasons().find_map(|it| it.follows).filter(|_| only_follows);
+            let source = direct.map(|it| changes[it].source.unwrap_or(it)).filter(|it| *it != at);
+            (self.changes[at].source, self.changes[at].is_fixed) = (source, is_fixed);
+        }
+    }
+
+    /// Each change that follows no other, with those that follow it. The largest comes first.
+    pub fn by_source(&self) -> Vec<(&Explained, Vec<&Explained>)> {
+        let mut groups: Vec<_> = self.changes.iter().map(|change| (change, Vec::new())).collect();
+        for change in &self.changes {
+            change.source.into_iter().for_each(|source| groups[source].1.push(change));
+        }
+        groups.retain(|(change, _)| change.source.is_none());
+        groups.sort_by_key(|(change, followers)| {
+            (std::cmp::Reverse(followers.len()), change.action != Action::Replace)
+        });
+        groups
+    }
+}

@@ -1,0 +1,63 @@
+//! The `plans` key, which only `tfsettle why` has.
+
+use super::location;
+use crate::outcome::{Explained, PlanAccount, Reason, Remedy, ShownDifference, Verdict};
+use serde_json::{Value, json};
+
+pub fn account(plan: &PlanAccount) -> Value {
+    let count = |verdict: Verdict| {
+        (verdict.name(), plan.changes.iter().filter(|it| it.verdict() == verdict).count())
+    };
+    let mut account = json!({
+        "root": plan.root,
+        "file": plan.file,
+        "after_apply": plan.is_after_apply,
+        "complete": plan.is_complete,
+        "summary": Value::from_iter(Verdict::ALL.map(count)),
+    });
+    account["changes"] = plan.changes.iter().map(|it| change(it, plan)).collect();
+    account
+}
+
+fn change(change: &Explained, plan: &PlanAccount) -> Value {
+    let mut value = json!({
+        "address": change.address,
+        "action": change.action.name(),
+        "verdict": change.verdict().name(),
+        "source": change.source.map(|it| &plan.changes[it].address),
+        "fixed": change.is_fixed,
+    });
+    value["reasons"] = change.reasons.iter().map(|it| reason(it, plan)).collect();
+    value
+}
+
+fn reason(reason: &Reason, plan: &PlanAccount) -> Value {
+    let (fix, help, caveats) = match &reason.remedy {
+        Some(Remedy::Rewritten { summary, caveats }) => (Some(summary), None, &caveats[..]),
+        Some(Remedy::Available { summary: text } | Remedy::Blocked { reason: text }) => {
+            (None, Some(text), &[][..])
+        }
+        None => (None, None, &[][..]),
+    };
+    json!({
+        "verdict": reason.verdict.name(),
+        "rule": reason.rule,
+        "differences": Value::from_iter(reason.differences.iter().map(difference)),
+        "location": reason.location.as_ref().map(location),
+        "cause": reason.cause,
+        "follows": reason.follows.map(|it| &plan.changes[it].address),
+        "fix": fix,
+        "help": help,
+        "caveats": caveats,
+        "finding": reason.finding,
+    })
+}
+
+fn difference(difference: &ShownDifference) -> Value {
+    json!({
+        "attribute": difference.path,
+        "before": difference.before,
+        "after": difference.after,
+        "forces_replacement": difference.forces_replacement,
+    })
+}

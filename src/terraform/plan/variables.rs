@@ -1,0 +1,96 @@
+//! A plan holds the values of the root's variables, but not where they came from.
+
+use super::{Data, Plan};
+use crate::syntax::Expr;
+use crate::terraform::root::Given;
+use crate::terraform::{Scope, Value};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// What has to be loaded, besides what is already, for the code to see the plan's values.
+#[derive(Default)]
+pub struct Surmise {
+    /// Each sets only values that the plan has.
+    pub var_files: Vec<PathBuf>,
+    /// The variables that no file accounts for, with their values as `-var` takes them.
+    pub values: Vec<(String, String)>,
+}
+
+fn data(value: &Value<'_>) -> Data {
+    Data::of(value, &data)
+}
+
+/// Apart from the conversions that a variable's type makes.
+fn is_same(own: &Data, planned: &Data) -> bool {
+    match (own, planned) {
+        (Data::Map(_), Data::Map(_)) => own
+            .entries()
+            .chain(planned.entries())
+            .all(|(key, _)| is_same(own.get(key), planned.get(key))),
+        (Data::List(own), Data::List(planned)) => {
+            own.len() == planned.len() && own.iter().zip(planned).all(|(a, b)| is_same(a, b))
+        }
+        _ => own == planned || (own.scalar().is_some() && own.scalar() == planned.scalar()),
+    }
+}
+
+impl Plan {
+    pub fn surmise<'a>(&self, scope: &'a Scope<'a>) -> Surmise {
+        let Some(root) = scope.root() else { return Surmise::default() };
+        let setting =
+            |name: &str, key: &str| scope.module.declaration("variable", "", name)?.value(key);
+        let gives =
+            |expr: Expr<'a>, planned: &Data| is_same(&data(&scope.env().eval(expr)), planned);
+        let mut wanting = BTreeSet::new();
+        // For each spare file, the variables that it sets as the plan has them. `None` if it sets one otherwise.
+        let mut files: BTreeMap<&Path, Option<BTreeSet<&str>>> = BTreeMap::new();
+        let declared = self
+            .variables
+            .iter()
+            .filter(|(name, _)| scope.module.declaration("variable", "", name).is_some());
+        for (name, planned) in declared.filter(|(_, it)| !matches!(it, Data::Sensitive(_))) {
+            let written = match root.giver(scope, name) {
+                Some(Given::Line(expr)) => Some(expr),
+                Some(Given::Outside(_)) => None,
+                None => setting(name, "default"),
+            };
+            if !written.is_some_and(|it| gives(it, planned))
+                && !is_same(&data(&scope.variable(name)), planned)
+            {
+                wanting.insert(name.as_str());
+            }
+            for line in root.spare_lines(name) {
+                let set = files.entry(&line.file.path).or_insert(Some(BTreeSet::new()));
+                *set = set
+                    .take()
+                    .filter(|_| gives(line, planned))
+                    .map(|it| &it | &BTreeSet::from([name.as_str()]));
+            }
+        }
+
+        let mut surmise = Surmise::default();
+        loop {
+            let fitting =
+                files.iter().filter_map(|(path, set)| Some((set.as_ref()? & &wanting, *path)));
+            let mut useful: Vec<(BTreeSet<&str>, &Path)> =
+                fitting.filter(|(set, _)| !set.is_empty()).collect();
+            useful.sort_by_key(|(set, _)| set.len());
+            // Of two files that would do equally well, either may be another environment's.
+            let Some((set, path)) =
+                useful.pop().filter(|(best, _)| useful.iter().all(|(other, _)| other != best))
+            else {
+                break;
+            };
+            wanting = &wanting - &set;
+            surmise.var_files.push(path.to_owned());
+        }
+        let text = |name: &str| {
+            let is_text = setting(name, "type")
+                .is_none_or(|it| ["string", "number", "bool"].contains(&it.bare_text()));
+            let planned = &self.variables[name];
+            Some((name.to_owned(), if is_text { planned.scalar()? } else { planned.to_string() }))
+        };
+        surmise.values = wanting.into_iter().filter_map(text).collect();
+        surmise
+    }
+}

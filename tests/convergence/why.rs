@@ -1,0 +1,97 @@
+//! `tfsettle why` on binary plans. moto does not respell as AWS does, and nothing stands in for
+//! Google, so two scenarios start from a seeded state and never refresh it.
+
+use crate::harness::{Toolchain, Workspace, project_path};
+use serde_json::Value;
+
+fn scenario(name: &str, toolchain: Toolchain) -> Workspace {
+    let (workspace, folder) =
+        (Workspace::empty(toolchain), project_path("tests/why/plans").join(name));
+    workspace.copy_code(&folder.join("before"), "");
+    if let Ok(seed) = std::fs::read(folder.join("seed.json")) {
+        workspace.write("terraform.tfstate", seed);
+    }
+    workspace.root("").install_modules();
+    workspace
+}
+
+/// Plans, and runs `why --after-apply --write` on that. Returns each change in the plan, with its rules.
+fn plan_and_fix(workspace: &Workspace, refresh: &str, flags: &[&str]) -> Vec<String> {
+    let root = workspace.root("");
+    root.terraform(&["plan", "-no-color", "-out=tfplan", refresh]).succeeded();
+    let arguments =
+        [&["why", "--after-apply", "--write", "--format=json", "tfplan"], flags].concat();
+    let report: Value =
+        serde_json::from_str(&workspace.tfsettle(&arguments).succeeded().stdout).unwrap();
+    root.terraform(&["fmt", "-check", "-diff", "-recursive"]).succeeded();
+    let with_rules = |change: &Value| {
+        let rules =
+            change["reasons"].as_array().unwrap().iter().filter_map(|it| it["rule"].as_str());
+        [change["address"].as_str().unwrap()].into_iter().chain(rules).collect::<Vec<_>>().join(" ")
+    };
+    report["plans"][0]["changes"].as_array().unwrap().iter().map(with_rules).collect()
+}
+
+fn seeded(workspace: &Workspace, flags: &[&str]) -> Vec<String> {
+    plan_and_fix(workspace, "-refresh=false", flags)
+}
+
+#[track_caller]
+fn assert_uses(changes: &[String], rules: &[&str]) {
+    for rule in rules {
+        assert!(
+            changes.iter().any(|it| it.split(' ').any(|word| word == *rule)),
+            "{rule}: {changes:#?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs scripts/converge"]
+fn aws() {
+    let workspace = scenario("aws", Toolchain::PROVIDER_6);
+    let rules = ["move", "respell", "json", "swap", "order", "fill", "drop", "undefer"];
+    assert_uses(&seeded(&workspace, &[]), &rules);
+    assert!(!(workspace.read("main.tf") + &workspace.read("rest.tf")).contains("ignore_changes"));
+    assert_eq!(
+        seeded(&workspace, &["--enable=adopt,ignore"]),
+        [
+            "aws_cloudwatch_log_group.ledger ignore",
+            "aws_dynamodb_table.ledger",
+            "aws_sqs_queue.slow adopt",
+            "aws_ssm_parameter.signing_key ignore",
+        ]
+    );
+    assert_eq!(
+        seeded(&workspace, &[]),
+        ["aws_dynamodb_table.ledger"],
+        "it has lost its protection"
+    );
+}
+
+#[test]
+#[ignore = "needs scripts/converge"]
+fn google() {
+    let workspace = scenario("google", Toolchain::OPENTOFU_GOOGLE);
+    assert_uses(
+        &seeded(&workspace, &[]),
+        &["move", "respell", "json", "swap", "order", "fill", "drop"],
+    );
+    assert_eq!(
+        seeded(&workspace, &[]),
+        ["google_project_iam_binding.viewers[\"audit\"] two-owners"]
+    );
+}
+
+#[test]
+#[ignore = "needs scripts/converge"]
+fn owners() {
+    let workspace = scenario("owners", Toolchain::PROVIDER_6);
+    let code = workspace.read("main.tf");
+    for phase in ["aws_network_acl.edge two-owners", "aws_network_acl_rule.mail two-owners"] {
+        workspace.root("").apply();
+        let flags = ["--only=two-owners,respell,fill,adopt", "--allow-weakening"];
+        assert_eq!(plan_and_fix(&workspace, "-refresh=true", &flags), [phase]);
+        assert_eq!(workspace.read("main.tf"), code);
+    }
+}

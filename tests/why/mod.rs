@@ -1,0 +1,11 @@
+//! `tfsettle why`. The plans under `plans/` come from the real providers, and the convergence suite
+//! shows that the code in each `after/` settles them. The rest are built here in the same format.
+
+mod codemods;
+mod formats;
+mod guards;
+mod inputs;
+mod owners;
+mod plan;
+mod rules;
+mod sharing;

@@ -210,9 +210,16 @@ pub struct ValueArgs {
     /// Load variables of the root modules from a file
     #[arg(long, value_name = "FILE")]
     pub var_file: Vec<PathBuf>,
-    /// Take generated names from a state file or `terraform show -json`; repeat for several roots
+    /// Take generated names from a state file or `terraform show -json`; repeat for several roots,
+    /// or as ROOT@WORKSPACE=FILE for several workspaces
     #[arg(long, value_name = "[ROOT=]FILE", value_parser = root_file)]
     pub state: Vec<RootFile>,
+    /// A workspace of every root, or of one; repeat for several [default: $TF_WORKSPACE]
+    #[arg(long, value_name = "[ROOT=]NAME")]
+    pub workspace: Vec<String>,
+    /// Run `terragrunt render` in the units whose files leave something unknown
+    #[arg(long)]
+    pub ask_terragrunt: bool,
     /// How to import the tags that exist already [default: commands]
     #[arg(long, value_name = "STYLE")]
     pub imports: Option<ImportStyle>,

@@ -93,11 +93,8 @@ fn lock_to_write(settings: &Settings) -> Option<Lock> {
 }
 
 fn why(arguments: &WhyArgs, matches: &ArgMatches) -> Result<u8, Error> {
-    let roots = plans::roots(&arguments.plans)?;
-    let settings = resolve::why(arguments, &roots, matches)?;
-    let files = arguments.plans.iter().zip(&roots);
-    let inputs = files.map(|(plan, root)| plans::read(&plan.file, root, settings.mode.tool));
-    let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+    let settings = resolve::why(arguments, matches)?;
+    let inputs = plans::read_all(&arguments.plans, &settings)?;
     let premises = Premises {
         is_after_apply: arguments.after_apply,
         allows_weakening: arguments.allow_weakening,

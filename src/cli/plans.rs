@@ -1,10 +1,13 @@
 //! Gets each plan's JSON: from a file, from stdin, or from the user's own `show -json`.
 
+use super::Settings;
 use crate::engine::RootFile;
 use crate::engine::why::PlanInput;
 use crate::outcome::Tool;
 use crate::terraform::plan::{self, Plan};
-use crate::terraform::{source, terragrunt};
+use crate::terraform::roots::{BadWorkspaceName, workspace_name};
+use crate::terraform::{RootId, source, terragrunt};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -29,9 +32,13 @@ pub enum Error {
     )]
     NotARoot(PathBuf, PathBuf),
     #[error(
-        "two plans are given for the root {0}; name the root of each, as in ROOT=PLAN, and run once for each workspace"
+        "two plans are given for the root {0}; name the root of each, as in ROOT=PLAN or ROOT@WORKSPACE=PLAN"
     )]
-    GivenTwice(PathBuf),
+    GivenTwice(String),
+    #[error("say which workspace {0} is a plan of, as in {1}@WORKSPACE={0}")]
+    WhichWorkspace(PathBuf, String),
+    #[error(transparent)]
+    WorkspaceName(#[from] BadWorkspaceName),
     #[error(
         "{0} is a binary plan, and `{1}` is not on PATH to read it; pass the output of `{1} show -json {0}`, or name the program with --tool"
     )]
@@ -42,32 +49,51 @@ pub enum Error {
     Show(PathBuf, &'static str, String),
 }
 
-/// The folder that each plan was made in.
-pub fn roots(plans: &[RootFile]) -> Result<Vec<PathBuf>, Error> {
+/// The root that each plan was made in, with its workspace if the argument names one.
+pub fn roots(plans: &[RootFile]) -> Result<Vec<RootId>, Error> {
     if plans.iter().filter(|plan| plan.file == Path::new(STDIN)).count() > 1 {
         return Err(Error::StdinTwice);
     }
     let here = Path::new(".");
-    let mut roots: Vec<PathBuf> = Vec::new();
-    for RootFile { root, file } in plans {
+    let root_of = |given: &RootFile| {
+        let file = &given.file;
         if file.is_dir() {
             return Err(Error::Folder(file.clone()));
         }
+        let (root, workspace) = given.named();
         // Where the current directory cannot be meant, the plan's own is.
         let may_be_own = plans.len() > 1 || !source::is_root_folder(here);
         let own = file.parent().filter(|dir| may_be_own && source::is_root_folder(dir));
-        let root = root.as_deref().or(own).unwrap_or(here);
-        let real = root.canonicalize().ok().filter(|dir| source::is_root_folder(dir));
-        let real = real.ok_or_else(|| Error::NotARoot(root.to_owned(), file.clone()))?;
-        if roots.contains(&real) {
-            return Err(Error::GivenTwice(root.to_owned()));
-        }
-        roots.push(real);
-    }
-    Ok(roots)
+        let root = root.or(own).unwrap_or(here);
+        let dir = root.canonicalize().ok().filter(|dir| source::is_root_folder(dir));
+        Ok(RootId {
+            dir: dir.ok_or_else(|| Error::NotARoot(root.to_owned(), file.clone()))?,
+            workspace: workspace.map(workspace_name).transpose()?,
+        })
+    };
+    plans.iter().map(root_of).collect()
 }
 
-pub fn read(file: &Path, root: &Path, tool: Option<Tool>) -> Result<PlanInput, Error> {
+/// A plan that names no workspace is of the only one that its root is known to have.
+pub fn read_all(plans: &[RootFile], settings: &Settings) -> Result<Vec<PlanInput>, Error> {
+    let mut roots = roots(plans)?;
+    let mut seen = BTreeSet::new();
+    for (root, RootFile { file, .. }) in roots.iter_mut().zip(plans) {
+        let shown = settings.paths.shown(&root.dir);
+        let known = settings.values.roots.workspaces(&root.dir);
+        if root.workspace.is_none() && known.len() > 1 {
+            return Err(Error::WhichWorkspace(file.clone(), shown));
+        }
+        root.workspace = root.workspace.take().or(known.first().map(ToString::to_string));
+        if !seen.insert(root.clone()) {
+            return Err(Error::GivenTwice(shown));
+        }
+    }
+    let pairs = plans.iter().zip(roots);
+    pairs.map(|(plan, root)| read(&plan.file, root, settings.mode.tool)).collect()
+}
+
+fn read(file: &Path, root: RootId, tool: Option<Tool>) -> Result<PlanInput, Error> {
     let is_piped = file == Path::new(STDIN);
     let name = if is_piped { "stdin".to_owned() } else { file.display().to_string() };
     let read = || {
@@ -81,11 +107,11 @@ pub fn read(file: &Path, root: &Path, tool: Option<Tool>) -> Result<PlanInput, E
         return Err(Error::NothingPiped);
     }
     let plan = match read() {
-        Err(plan::Error::Binary) if !is_piped => show(file, root, &programs(root, tool))?,
+        Err(plan::Error::Binary) if !is_piped => show(file, &root.dir, &programs(&root.dir, tool))?,
         other => other,
     };
     match plan {
-        Ok(plan) => Ok(PlanInput { root: root.to_owned(), name, plan }),
+        Ok(plan) => Ok(PlanInput { root, name, plan }),
         Err(error) => Err(Error::Plan(name, error)),
     }
 }
@@ -94,7 +120,9 @@ pub fn read(file: &Path, root: &Path, tool: Option<Tool>) -> Result<PlanInput, E
 fn programs(root: &Path, tool: Option<Tool>) -> Vec<Tool> {
     match tool {
         Some(tool) => vec![tool],
-        None if root.join(terragrunt::FILE_NAME).is_file() => vec![Tool::Terragrunt],
+        None if terragrunt::UNIT_FILES.iter().any(|name| root.join(name).is_file()) => {
+            vec![Tool::Terragrunt]
+        }
         None => vec![Tool::Terraform, Tool::Tofu],
     }
 }

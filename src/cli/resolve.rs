@@ -2,11 +2,12 @@
 
 use super::args::{ConfigArgs, ImportsArgs, RunArgs, ValueArgs, WhyArgs};
 use super::config::{self, globs};
-use super::{Error, Settings, git};
+use super::{Error, Settings, git, plans};
 use crate::outcome::Tool;
-use crate::rules;
 use crate::terraform::VariableFlag;
-use crate::terraform::source::Dialect;
+use crate::terraform::roots::{Folders, RootRules, workspace_name};
+use crate::terraform::source::{Dialect, is_root_folder};
+use crate::{engine, rules};
 use clap::ArgMatches;
 use globset::{Glob, GlobSet};
 use std::collections::BTreeSet;
@@ -30,12 +31,10 @@ pub fn run(arguments: &RunArgs, matches: &ArgMatches) -> Result<Settings, Error>
     Ok(settings)
 }
 
-pub fn why(
-    arguments: &WhyArgs,
-    roots: &[PathBuf],
-    matches: &ArgMatches,
-) -> Result<Settings, Error> {
-    let mut settings = configured(&arguments.config, roots, &arguments.exclude)?;
+pub fn why(arguments: &WhyArgs, matches: &ArgMatches) -> Result<Settings, Error> {
+    let roots: Vec<PathBuf> =
+        plans::roots(&arguments.plans)?.into_iter().map(|it| it.dir).collect();
+    let mut settings = configured(&arguments.config, &roots, &arguments.exclude)?;
     add_values(&mut settings, &arguments.values, matches)?;
     settings.selection.choose(&arguments.only, &arguments.skip, &arguments.enable)?;
     settings.mode.writes = arguments.write;
@@ -104,6 +103,8 @@ fn add_values(
     }
     flags.sort_by_key(|(position, _)| *position);
     settings.values.variables = flags.into_iter().map(|(_, flag)| flag).collect();
+    add_workspaces(&mut settings.values.roots, &values.workspace)?;
+    settings.targets.asks_terragrunt = values.ask_terragrunt;
     settings.values.states = values.state.clone();
     settings.mode.import_style = values.imports.unwrap_or(settings.mode.import_style);
     settings.mode.tool = values.tool;
@@ -112,5 +113,27 @@ fn add_values(
         Some(Tool::Tofu) => Some(Dialect::OpenTofu),
         Some(Tool::Terragrunt) | None => None,
     };
+    Ok(())
+}
+
+fn add_workspaces(roots: &mut RootRules, flags: &[String]) -> Result<(), Error> {
+    let checked = |source: &'static str, name: &str| {
+        workspace_name(name).map_err(|error| engine::Error::WorkspaceName(source, error))
+    };
+    for flag in flags {
+        let (folders, name) = match flag.split_once('=') {
+            Some((root, name)) => {
+                let missing = || engine::Error::NotARoot { flag: "--workspace", root: root.into() };
+                let dir = Path::new(root).canonicalize().ok().filter(|it| is_root_folder(it));
+                (Folders::Only(dir.ok_or_else(missing)?), name)
+            }
+            None => (Folders::All, flag.as_str()),
+        };
+        roots.add_workspace(folders, &checked("--workspace", name)?);
+    }
+    let exported = std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty());
+    if let Some(name) = exported.filter(|_| flags.is_empty()) {
+        roots.add_workspace(Folders::All, &checked("TF_WORKSPACE", &name)?);
+    }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! `--changed-since`: which modules a branch affects.
 
 use super::Scan;
-use crate::terraform::{CallGraph, Inputs, VariableFlag, source, terragrunt, var_files};
+use crate::terraform::{CallGraph, Inputs, VariableFlag, source, var_files};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -37,7 +37,8 @@ impl Changed {
             module.is_unaffected = !is_affected;
             count += usize::from(is_affected);
         }
-        count
+        scan.foreign.retain(|dir| is_all_affected || affected.contains(dir.as_path()));
+        count + scan.foreign.iter().filter(|dir| !graph.downloaded.contains_key(*dir)).count()
     }
 
     /// The modules and Terragrunt units whose code or inputs changed.
@@ -55,21 +56,20 @@ impl Changed {
                 let root = dir.ancestors().find(|dir| source::is_root_folder(dir));
                 origins.extend(root.map(Path::to_owned));
             } else if name.ends_with(".hcl") && !name.starts_with('.') {
-                includes.push((dir, name));
+                includes.push(dir);
             }
         }
-        for unit in graph.units.values().flatten().filter(|_| !includes.is_empty()) {
-            // A unit reads files in the folders above it, and shared ones that it names.
-            let text =
-                std::fs::read_to_string(unit.join(terragrunt::FILE_NAME)).unwrap_or_default();
-            let is_read = includes.iter().any(|(dir, name)| {
-                let shared = dir.file_name().map(|it| format!("{}/{name}", it.to_string_lossy()));
-                unit.starts_with(dir) || shared.is_some_and(|path| text.contains(&path))
-            });
-            origins.extend(is_read.then(|| unit.clone()));
+        for (dir, unit) in &graph.terragrunt {
+            // A file that is gone from a folder above may be one that the unit used to find.
+            let is_read = unit.read.iter().any(|file| self.files.contains(file))
+                || unit.passed_var_files().any(|file| self.files.contains(&file))
+                || includes.iter().any(|above| dir.starts_with(above));
+            origins.extend(is_read.then(|| dir.clone()));
         }
-        for (root, files) in &inputs.root_var_files {
-            origins.extend(files.iter().any(|it| self.files.contains(it)).then(|| root.clone()));
+        let callers = graph.callers.values().flatten();
+        for dir in scan.modules.keys().chain(graph.terragrunt.keys()).chain(callers) {
+            let is_read = inputs.roots.var_files(dir).any(|it| self.files.contains(&it));
+            origins.extend(is_read.then(|| dir.clone()));
         }
         origins
     }

@@ -5,7 +5,7 @@ use super::{Prefilter, Scan};
 use crate::outcome::Paths;
 use crate::outcome::{Location, Message};
 use crate::terraform::source::{Dialect, Source, local_sources};
-use crate::terraform::{Arenas, CallGraph, Inputs, Session, Workspace, terragrunt};
+use crate::terraform::{Arenas, CallGraph, Session, Workspace, cleaned};
 use foldhash::HashSet;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,14 +24,7 @@ pub fn callees_outside<'f>(
     });
     // Most lead back under the paths, which their text shows without asking the disk.
     let is_inside = |path: &PathBuf| {
-        let mut plain = PathBuf::new();
-        path.iter().for_each(|part| {
-            if part == ".." {
-                plain.pop();
-            } else {
-                plain.push(part)
-            }
-        });
+        let plain = cleaned(path);
         paths.iter().any(|path| plain.starts_with(path))
     };
     let mut pending: Vec<PathBuf> = climbing.filter(|path| !is_inside(path)).collect();
@@ -57,11 +50,15 @@ pub fn not_checked(callees: &BTreeSet<PathBuf>, paths: &Paths) -> Option<Message
     (!shown.is_empty()).then(|| Message::new(format!("{text}: {}", shown.join(", "))))
 }
 
-pub fn build(files: &[Found], scan: &mut Scan, display: &Paths, dialect: Dialect) -> CallGraph {
-    let (units, modules): (Vec<&Found>, Vec<&Found>) =
-        files.iter().partition(|file| file.is_unit());
-    let calls: HashSet<(&Path, &str)> = modules
+pub fn build(
+    files: &[Found],
+    scan: &mut Scan,
+    display: &Paths,
+    workspace: &Workspace,
+) -> CallGraph {
+    let calls: HashSet<(&Path, &str)> = files
         .iter()
+        .filter(|file| !file.is_for_terragrunt())
         .flat_map(|file| {
             file.sources.iter().filter_map(|source| Some((file.path.parent()?, source.as_str())))
         })
@@ -84,38 +81,11 @@ pub fn build(files: &[Found], scan: &mut Scan, display: &Paths, dialect: Dialect
         graph.callers.entry(callee).or_default().insert(caller.to_owned());
     }
     let cyclic = on_cycles(&graph.callers);
-    let workspace = Workspace::new(CallGraph::default(), Inputs { dialect, ..Inputs::default() });
     let doubtful: Vec<&PathBuf> =
         doubtful.union(&cyclic).filter(|dir| scan.modules.contains_key(*dir)).collect();
     scan.warnings.par_extend(
-        doubtful.par_iter().flat_map(|dir| broken_calls(&workspace, dir, &graph, display)),
+        doubtful.par_iter().flat_map(|dir| broken_calls(workspace, dir, &graph, display)),
     );
-
-    let module_of =
-        |unit: &Path| terragrunt::module_dir(Session::new(&workspace, &Arenas::default()), unit);
-    let units: BTreeMap<&Path, PathBuf> = units
-        .par_iter()
-        .filter_map(|file| Some((file.path.parent()?, module_of(file.path.parent()?)?)))
-        .collect();
-    for (unit, module) in units {
-        // A parent file only lends its display to the units below it.
-        let is_parent = || {
-            scan.units.range(unit.to_owned()..).nth(1).is_some_and(|next| next.starts_with(unit))
-        };
-        match module.canonicalize() {
-            Ok(module) if module == unit || !is_parent() => {
-                graph.units.entry(module).or_default().insert(unit.to_owned());
-            }
-            Err(_) if scan.units.contains(unit) && !is_parent() => {
-                let file = display.shown(&unit.join(terragrunt::FILE_NAME));
-                scan.warnings.push(Message::new(format!(
-                    "{file}: the module source {} does not exist",
-                    display.shown(&module)
-                )));
-            }
-            _ => {}
-        }
-    }
     graph
 }
 

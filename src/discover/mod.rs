@@ -2,19 +2,25 @@
 
 mod changed;
 mod computed;
+mod downloaded;
+mod foreign;
 pub mod git;
 mod graph;
+mod pinned;
 mod prefilter;
+mod render;
 mod twins;
+mod units;
 mod walk;
 
 use crate::outcome::Message;
 use crate::outcome::Paths;
 use crate::terraform::source::Dialect;
-use crate::terraform::{CallGraph, source, terragrunt};
+use crate::terraform::{CallGraph, Inputs, Workspace, downloads, source, terragrunt};
 pub use changed::Changed;
 pub use computed::follow_computed_sources;
 use foldhash::{HashMap, HashMapExt, HashSet};
+pub use foreign::follow_foreign_sources;
 use globset::GlobSet;
 pub use prefilter::Prefilter;
 use rayon::prelude::*;
@@ -32,6 +38,8 @@ pub enum Error {
     Unreadable(PathBuf, io::Error),
     #[error("{0} is not a Terraform file (.tf or .tofu)")]
     NotTerraform(PathBuf),
+    #[error("{0} is a downloaded copy, which is never rewritten; name the root that uses it")]
+    InACache(PathBuf),
     #[error("there is no Terraform in {0}: no .tf or .tofu file that git does not ignore")]
     Empty(String),
     #[error("{0} has only .tofu files, which --tool terraform leaves out")]
@@ -45,6 +53,8 @@ pub struct Targets {
     /// Matched against absolute paths.
     pub excludes: GlobSet,
     pub uses_prefilter: bool,
+    /// Whether `terragrunt render` is run where the text of a unit leaves something unknown.
+    pub asks_terragrunt: bool,
     /// `None` if the user has not said which program runs the code.
     pub dialect: Option<Dialect>,
 }
@@ -52,7 +62,13 @@ pub struct Targets {
 impl Targets {
     pub fn new(paths: Vec<PathBuf>) -> Self {
         let paths = if paths.is_empty() { vec![PathBuf::from(".")] } else { paths };
-        Self { paths, excludes: GlobSet::empty(), uses_prefilter: true, dialect: None }
+        Self {
+            paths,
+            excludes: GlobSet::empty(),
+            uses_prefilter: true,
+            asks_terragrunt: false,
+            dialect: None,
+        }
     }
 
     pub fn is_excluded(&self, path: &Path) -> bool {
@@ -92,13 +108,20 @@ pub struct Scan {
     pub shared_files: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     /// The folders, in and around the paths, where a call may have an expression as its source.
     computing: BTreeSet<PathBuf>,
+    /// What looks like a git source, in and around the paths, with its folder.
+    git_sources: Vec<(PathBuf, String)>,
+    /// The modules that are checked for a root under the paths, and are not to be edited.
+    pub foreign: BTreeSet<PathBuf>,
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
 }
 
 impl Scan {
-    pub fn file_count(&self) -> usize {
-        self.modules.values().map(|module| module.editable.len()).sum()
+    /// The user's own files that are checked.
+    pub fn file_count(&self, graph: &CallGraph) -> usize {
+        let outside = self.foreign.iter().filter(|dir| !graph.downloaded.contains_key(*dir));
+        let outside = outside.map(|dir| source::configuration_files(dir).len());
+        self.modules.values().map(|module| module.editable.len()).chain(outside).sum()
     }
 
     /// Whether the paths cover any of this root, and its imports are wanted.
@@ -110,7 +133,7 @@ impl Scan {
         let mut modules: HashMap<&OsStr, ScannedModule> = HashMap::new();
         for file in files {
             let dir = file.path.parent().unwrap_or(&file.path);
-            if file.is_unit() {
+            if file.is_for_terragrunt() {
                 self.units.insert(dir.to_owned());
                 continue;
             }
@@ -170,18 +193,25 @@ pub fn scan(
             module.is_candidate || !targets.uses_prefilter || prefilter.passes_an_override_in(dir);
     });
 
-    let in_folders = wanted.into_iter().filter(|file| !is_named(file));
+    let in_folders = wanted.into_iter().filter(|it| !is_named(it) && !it.is_for_terragrunt());
     let unchecked = graph::callees_outside(in_folders, &paths, prefilter, dialect);
     scan.warnings.extend(graph::not_checked(&unchecked, display));
-    if scan.modules.values().any(|module| module.is_candidate) {
+    if !scan.units.is_empty() || scan.modules.values().any(|module| module.is_candidate) {
         let around = possible_callers(&paths, &display.cwd);
         scan.warnings.extend(around.warnings(display));
         files.extend(around.files.into_iter().filter(is_read));
     }
-    let computing = files.iter().filter(|file| file.has_computed_source && !file.is_unit());
+    let computing =
+        files.iter().filter(|file| file.has_computed_source && !file.is_for_terragrunt());
     scan.computing = computing.filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
+    for file in files.iter_mut().filter(|file| !file.is_for_terragrunt()) {
+        let dir = file.path.parent().unwrap_or(&file.path);
+        scan.git_sources.extend(file.git_sources.drain(..).map(|it| (dir.to_owned(), it)));
+    }
     scan.add_shared_files(&files);
-    let graph = graph::build(&files, &mut scan, display, dialect);
+    let workspace = Workspace::new(CallGraph::default(), Inputs { dialect, ..Inputs::default() });
+    let mut graph = graph::build(&files, &mut scan, display, &workspace);
+    units::Finder { workspace: &workspace, targets, display }.add(&files, &mut scan, &mut graph);
     Ok((scan, graph))
 }
 
@@ -200,13 +230,15 @@ fn resolve(path: &Path) -> Result<PathBuf, Error> {
         _ => Error::Unreadable(path.to_owned(), error),
     };
     let real = path.canonicalize().map_err(describe)?;
+    if downloads::is_in_a_cache(&real) {
+        return Err(Error::InACache(path.to_owned()));
+    }
     if real.is_dir() {
         return Ok(real);
     }
     let name = path.file_name().unwrap_or_default();
-    if !real.is_file()
-        || !(source::is_configuration(&name.to_string_lossy()) || name == terragrunt::FILE_NAME)
-    {
+    let text = name.to_string_lossy();
+    if !real.is_file() || !(source::is_configuration(&text) || terragrunt::is_entry_point(&text)) {
         return Err(Error::NotTerraform(path.to_owned()));
     }
     let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));

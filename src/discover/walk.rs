@@ -14,7 +14,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 
-const NEVER_ENTERED: [&str; 4] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
+const NEVER_ENTERED: [&str; 5] =
+    [".git", ".terraform", terragrunt::CACHE_FOLDER, terragrunt::STACK_FOLDER, "node_modules"];
 
 pub struct Found {
     pub path: PathBuf,
@@ -24,6 +25,7 @@ pub struct Found {
     pub is_suspect: bool,
     /// Text that looks like a local module source.
     pub sources: Vec<String>,
+    pub git_sources: Vec<String>,
     pub has_computed_source: bool,
 }
 
@@ -32,9 +34,10 @@ impl Found {
         source::is_for_tofu(&self.path.to_string_lossy())
     }
 
-    /// No other file with this extension is found.
-    pub fn is_unit(&self) -> bool {
-        self.path.as_os_str().as_encoded_bytes().ends_with(b".hcl")
+    /// No other file with these extensions is found.
+    pub fn is_for_terragrunt(&self) -> bool {
+        let path = self.path.as_os_str().as_encoded_bytes();
+        path.ends_with(b".hcl") || path.ends_with(b".hcl.json")
     }
 }
 
@@ -112,7 +115,7 @@ fn is_never_entered(name: &OsStr) -> bool {
 }
 
 fn is_searched(name: &str) -> bool {
-    source::is_configuration(name) || name == terragrunt::FILE_NAME
+    source::is_configuration(name) || terragrunt::is_entry_point(name)
 }
 
 /// Also returns the repositories that it came across, submodules aside.
@@ -196,6 +199,7 @@ fn search(
         is_suspect: is_unreadable
             || prefilter.is_some_and(|prefilter| prefilter.is_suspect(buffer)),
         sources: source::local_sources(buffer),
+        git_sources: source::git_sources(buffer),
         has_computed_source: source::may_compute_a_source(buffer),
         link_target,
         path,

@@ -39,7 +39,11 @@ pub fn add(
         let is_covered = scan.covers(&dir) && request.targets.contain(&dir);
         match blocks::change(&steps, is_covered, request.paths) {
             Ok(change) => {
-                if steps.iter().any(|step| !step.arguments.is_empty()) {
+                if let Some(name) = &steps[0].workspace {
+                    report.warnings.push(Message::new(format!(
+                        "the import blocks for the root {root} hold the IDs of the workspace {name}; do not plan another workspace until they are deleted"
+                    )));
+                } else if steps.iter().any(|step| !step.arguments.is_empty()) {
                     let text = format!(
                         "the import blocks for the root {root} hold the IDs that these variables give; do not plan another environment until they are deleted"
                     );

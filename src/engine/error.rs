@@ -2,6 +2,7 @@
 
 use crate::discover;
 use crate::outcome::Message;
+use crate::terraform::roots::BadWorkspaceName;
 use crate::terraform::state;
 use std::io;
 use std::path::PathBuf;
@@ -22,7 +23,15 @@ pub enum Error {
     NotARoot { flag: &'static str, root: PathBuf },
     #[error("{flag}: say which root {file} belongs to, as in {flag} ROOT={file}")]
     WhichRoot { flag: &'static str, file: PathBuf },
-    #[error("{flag} is given twice for the root {root}")]
+    #[error("{flag}: say which workspace {file} belongs to, as in {flag} {root}@WORKSPACE={file}")]
+    WhichWorkspace { flag: &'static str, file: PathBuf, root: String },
+    #[error("{flag}: {file} lies in the workspace {found}, not in {named}")]
+    OtherWorkspace { flag: &'static str, file: PathBuf, found: String, named: String },
+    #[error("{0}: {1}")]
+    WorkspaceName(&'static str, BadWorkspaceName),
+    #[error(
+        "{flag} is given twice for the root {root}; for several workspaces, write {flag} ROOT@WORKSPACE=FILE"
+    )]
     GivenTwice { flag: &'static str, root: String },
     #[error(
         "{plan} is a plan of other code than that in {root}, which lacks {address} and most of the rest; name the root that it was made in, as in `tfsettle why ROOT={plan}`"

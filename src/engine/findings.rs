@@ -1,5 +1,6 @@
 //! Follows each finding across the passes, and decides whether its fix may be applied.
 
+use super::foreign::Remote;
 use super::handover::{Handover, Visits};
 use super::owners::Owner;
 use super::passes::Constraints;
@@ -8,6 +9,7 @@ use crate::kit;
 use crate::kit::{Codemod, Context, Fix, Site};
 use crate::outcome::{Finding, LineRange, Location, Paths, Related, Remedy, Root, Status};
 use crate::syntax::{File, Item, Span};
+use crate::terraform::downloads::is_in_a_cache;
 use crate::terraform::source::Source;
 use crate::terraform::{self, Declaration};
 use std::collections::{BTreeMap, BTreeSet};
@@ -89,7 +91,11 @@ impl<'l> Ledger<'l> {
         let is_covered = [found.site.file, found.resource.block.file]
             .iter()
             .any(|file| (self.is_editable)(&file.path));
-        if !is_covered || context.is_suppressed(&codemod.name, found.site) {
+        let foreign = self.engine.foreign_instance(context, &found);
+        let is_checked = is_covered || foreign.is_some();
+        let remote = foreign.and_then(|instance| Remote::of(instance, found.site));
+        let mut sites = remote.iter().filter_map(Remote::site).map(|it| it.0).chain([found.site]);
+        if !is_checked || sites.any(|site| context.is_suppressed(&codemod.name, site)) {
             return None;
         }
         let owner = found.fix.as_ref().ok().and_then(|fix| Owner::of(context, fix));
@@ -102,7 +108,12 @@ impl<'l> Ledger<'l> {
         let identity = identity(self.engine.request.paths, codemod, &found, owner.as_ref());
         let is_wanted =
             found.drifts || context.options.all || self.constraints.forced.contains(&identity);
-        let obstacle = self.obstacle(context, codemod, &found, owner.as_ref());
+        let obstacle = match (&remote, &owner) {
+            (Some(remote), owner) if owner.as_ref().is_none_or(|it| is_in_a_cache(&it.dir)) => {
+                Some(self.engine.advice(remote, &found))
+            }
+            _ => self.obstacle(context, codemod, &found, owner.as_ref()),
+        };
         let status = match (found.drifts, &obstacle) {
             (_, Some(_)) if is_wanted => Status::Manual,
             (true, _) => Status::Drift,
@@ -119,8 +130,11 @@ impl<'l> Ledger<'l> {
                 (entry.seen, entry.owner) = (self.pass, None);
             }
             None => {
-                let finding =
+                let mut finding =
                     self.describe(context, &identity, &found, owner.as_ref(), status, remedy);
+                if let Some(remote) = &remote {
+                    self.engine.place_at_caller(remote, &mut finding, obstacle.is_none());
+                }
                 if !is_on {
                     self.suggestions.push(finding);
                     return None;

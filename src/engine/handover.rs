@@ -78,9 +78,7 @@ impl Engine<'_> {
         let mut seen = BTreeSet::new();
         while let Some(dir) = pending.pop() {
             if seen.insert(dir) {
-                let callees =
-                    graph.sources.get(dir.as_os_str()).into_iter().flat_map(|it| it.values());
-                pending.extend(callees.map(PathBuf::as_path));
+                pending.extend(graph.callees(dir).map(PathBuf::as_path));
             }
         }
         view.extend(seen.into_iter().map(Path::to_owned));

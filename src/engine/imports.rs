@@ -5,9 +5,9 @@ use super::{Error, Outcome, Request, RootFile, conclude, in_pool, inputs};
 use crate::discover::{self, Prefilter, Scan};
 use crate::kit::{Context, Options};
 use crate::migrate::Migrator;
-use crate::outcome::{Location, Message, Report};
+use crate::outcome::{Location, Message, Report, Step};
 use crate::terraform::plan::Plan;
-use crate::terraform::{Arenas, Session, Workspace};
+use crate::terraform::{Arenas, RootId, Session, Workspace};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -28,22 +28,19 @@ pub fn run(request: Request<'_>, plans: &[RootFile]) -> Result<Report, Error> {
         let tracked = selection.codemods.tracked();
         let parse = |bytes: &[u8]| Ok(Plan::parse(bytes)?);
         let workspace = inputs::workspace(request, &mut scan, graph)?;
-        let plans =
-            inputs::assign_to_roots(plans, "--plan", paths, &scan, &workspace.graph, parse)?;
+        let plans = inputs::assign_to_roots(plans, "--plan", paths, &scan, &workspace, parse)?;
         let mut report = Report {
             importable,
             is_written: request.mode.writes,
+            errors: std::mem::take(&mut scan.errors),
             warnings: std::mem::take(&mut scan.warnings),
             ..Report::default()
         };
-        let of_plan = |(root, plan): (&PathBuf, &Plan)| {
+        let of_plan = |(root, plan): (&RootId, &Plan)| {
             let arenas = Arenas::default();
-            let steps = migrator.imports_in(
-                plan,
-                &tracked,
-                inputs::root_scope(Session::new(&workspace, &arenas), root),
-            );
-            Outcome { dir: root.clone(), steps, ..Outcome::default() }
+            let scope = Session::new(&workspace, &arenas).root(root);
+            let steps = migrator.imports_in(plan, &tracked, scope);
+            Outcome { dir: root.dir.clone(), steps, ..Outcome::default() }
         };
         let of_code = |dir: &&PathBuf| {
             let mut outcome = of_module(&workspace, dir, &migrator);
@@ -87,7 +84,7 @@ fn of_module(workspace: &Workspace, dir: &Path, migrator: &Migrator<'_>) -> Outc
     let context = Context::new(session.module(dir), Options::default());
     let mut outcome = Outcome { dir: dir.to_owned(), ..Outcome::default() };
     for of_type in migrator.importable() {
-        let has_state = |root: &Path| workspace.inputs.states.contains_key(root);
+        let has_state = |step: &Step| workspace.inputs.states.contains_key(&step.root_id());
         // Most resources of such a type were written by hand, and only a state tells which are new.
         let needs_state = !of_type.has_id_in_code();
         if needs_state && workspace.inputs.states.is_empty() {
@@ -107,7 +104,7 @@ fn of_module(workspace: &Workspace, dir: &Path, migrator: &Migrator<'_>) -> Outc
         let resources: Vec<_> =
             context.resources(of_type.name).into_iter().map(|it| (of_type, it)).collect();
         let steps = migrator.imports(&context, &resources).into_iter();
-        outcome.steps.extend(steps.filter(|step| !needs_state || has_state(&step.root_dir)));
+        outcome.steps.extend(steps.filter(|step| !needs_state || has_state(step)));
     }
     let problems = session.take_problems().into_iter();
     let errors =

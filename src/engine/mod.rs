@@ -3,6 +3,7 @@
 mod blocks;
 mod error;
 mod findings;
+mod foreign;
 mod handover;
 pub mod imports;
 mod inputs;
@@ -10,7 +11,9 @@ mod obstacles;
 mod owners;
 mod passes;
 mod progress;
+mod reminders;
 mod request;
+mod root_files;
 mod round;
 mod selection;
 mod shared_files;
@@ -89,7 +92,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
             since: changed.reference.clone(),
         });
         let mut report = Report {
-            files_scanned: scan.file_count(),
+            files_scanned: scan.file_count(&workspace.graph),
             affected,
             codemods: selection.codemods.iter().map(summary).collect(),
             is_written: mode.writes,
@@ -113,6 +116,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
             .iter()
             .filter(|(dir, module)| module.is_candidate || owed.contains_key(*dir))
             .map(|(dir, _)| dir)
+            .chain(&scan.foreign)
             .collect();
         progress.expect(candidates.len());
         let settle = |dir: &&PathBuf| progress.count(engine.settle(dir, &Constraints::default()));
@@ -138,6 +142,7 @@ fn conclude(
     owed: &writing::Owed,
     report: &mut Report,
 ) {
+    report.warnings.extend(reminders::all(&outcomes, workspace, request.paths));
     blocks::add(request, scan, workspace, &mut outcomes, &mut batches, report);
     if request.mode.writes {
         report.journals = writing::write(request.paths, &mut outcomes, &batches, owed);
@@ -160,10 +165,12 @@ impl Engine<'_> {
     fn reconcile(&self, outcomes: &mut Vec<Outcome>) -> Vec<Vec<usize>> {
         let mut constraints = BTreeMap::new();
         let batches = self.reconcile_shared_files(outcomes, &mut constraints);
-        match self.hand_over(outcomes, &mut constraints) {
+        let batches = match self.hand_over(outcomes, &mut constraints) {
             true => self.reconcile_shared_files(outcomes, &mut constraints),
             false => batches,
-        }
+        };
+        self.merge_foreign(outcomes);
+        batches
     }
 
     /// The files of a module and of its callers, up to the roots.

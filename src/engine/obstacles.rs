@@ -24,6 +24,13 @@ impl Ledger<'_> {
             Err(refusal) => return Some(refusal.to_string()),
         };
         let paths = self.engine.request.paths;
+        if self.engine.is_outside(context.module.dir()) {
+            let module = paths.shown(context.module.dir());
+            return Some(format!(
+                "{module} is outside the given paths, and may have other callers; run tfsettle on that folder to {}",
+                fix.summary
+            ));
+        }
         let edited = || fix.edits.splices().iter().map(|(file, _)| *file);
         // What only reads a value may be written in any way.
         let shown = [found.site].into_iter().chain(found.related.iter().map(|it| it.0));

@@ -4,6 +4,7 @@ use super::Engine;
 use super::selection::Activation;
 use crate::kit::{Codemod, Context, Fix, Site};
 use crate::syntax::{File, Item};
+use crate::terraform::terragrunt::Unit;
 use crate::terraform::var_files;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -113,8 +114,9 @@ impl Engine<'_> {
             uncalled.chain(graph.units.values().flatten().map(PathBuf::as_path)).collect();
         let mut users = VarFileUsers::new();
         for root in roots {
-            let given = inputs.root_var_files.get(root).into_iter().flatten();
-            for path in self.workspace.var_files_near(root).iter().chain(given) {
+            let passed = graph.terragrunt.get(root).into_iter().flat_map(Unit::passed_var_files);
+            let near = self.workspace.var_files_near(root);
+            for path in near.iter().cloned().chain(inputs.roots.var_files(root)).chain(passed) {
                 users
                     .entry(path.canonicalize().unwrap_or_default())
                     .or_default()

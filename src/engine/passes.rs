@@ -103,6 +103,7 @@ impl Engine<'_> {
         let arenas = Arenas::default();
         let session = Session::new(self.workspace, &arenas);
         let options = self.request.selection.options_for(&source.dir);
+        self.confine(session, &source.dir);
         self.admit(session, &source.dir, ledger.constraints);
         let context = Context::new(session.add_module(source.clone()), options);
         let mut round = if pass == 0 { self.first_round(source)? } else { Round::default() };

@@ -5,21 +5,32 @@ use crate::discover::{Changed, Targets};
 use crate::migrate::{ImportStyle, Migrator};
 use crate::outcome::{Paths, Tool};
 use crate::terraform::VariableFlag;
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use crate::terraform::roots::RootRules;
+use std::path::{Path, PathBuf};
 
-/// A `--state` or `--plan` argument: `FILE`, or `ROOT=FILE`.
+/// A `--state` or `--plan` argument: `FILE`, `ROOT=FILE`, or `ROOT@WORKSPACE=FILE`.
 #[derive(Clone, Debug)]
 pub struct RootFile {
     pub root: Option<PathBuf>,
     pub file: PathBuf,
 }
 
+impl RootFile {
+    /// Reads `ROOT@WORKSPACE`, either of which may be left out. A folder's name may hold an `@` too.
+    pub fn named(&self) -> (Option<&Path>, Option<&str>) {
+        let Some(text) = &self.root else { return (None, None) };
+        match text.to_str().and_then(|it| it.rsplit_once('@')).filter(|_| !text.exists()) {
+            Some((root, name)) => ((!root.is_empty()).then(|| Path::new(root)), Some(name)),
+            None => (Some(text), None),
+        }
+    }
+}
+
 /// What is known of the roots besides their code.
 #[derive(Default)]
 pub struct Values {
     pub variables: Vec<VariableFlag>,
-    pub root_var_files: BTreeMap<PathBuf, Vec<PathBuf>>,
+    pub roots: RootRules,
     pub states: Vec<RootFile>,
 }
 

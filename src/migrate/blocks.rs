@@ -35,7 +35,7 @@ fn spelling(action: Action) -> (&'static str, &'static str) {
 pub fn covered(steps: &[&Step], workspace: &Workspace) -> Vec<Covered> {
     let arenas = Arenas::default();
     let module = Session::for_imports(workspace, &arenas).module(&steps[0].root_dir);
-    let root = Scope::of_folder(module, None);
+    let root = Scope::of_folder(module);
     let mut by_kind = BTreeMap::new();
     let covered = |step: &&Step| {
         let (kind, argument) = spelling(step.action);

@@ -2,8 +2,11 @@
 
 use super::Migrator;
 use crate::outcome::{Action, Step, Tool};
+use crate::terraform::terragrunt::Unit;
 use crate::terraform::{Root, Scope, VariableFlag, versions};
 use std::path::Path;
+
+const PINNED: &str = "when this root gets the rewrite, as it runs a pinned copy of the module (raise the ref, run init, then tfsettle imports)";
 
 impl Migrator<'_> {
     /// A step in `scope` whose address and operand are still to be filled in.
@@ -12,6 +15,8 @@ impl Migrator<'_> {
         let mut step = Step {
             root: self.paths.shown(dir),
             root_dir: dir.to_owned(),
+            workspace: None,
+            stack: None,
             is_root_certain: true,
             tool: self.tool.unwrap_or(Tool::Terraform),
             arguments: Vec::new(),
@@ -29,29 +34,60 @@ impl Migrator<'_> {
                 Some("the root module, as a caller of this one does not parse".to_owned());
             return step;
         };
-        if root.is_library() {
-            let cause = "the root module, as the callers of this one are outside the scan";
-            step.missing = Some(format!("{cause} (run tfsettle imports there)"));
-        }
         if matches!(action, Action::Import | Action::Reimport) {
             add_variables(&mut step, root);
         }
         Step {
+            workspace: root.workspace.clone(),
+            stack: root.unit.and_then(|unit| unit.place.stack.as_ref()).map(|stack| {
+                let unit = pathdiff::diff_paths(dir, stack).unwrap_or_else(|| dir.to_owned());
+                (self.paths.shown(stack), unit.display().to_string())
+            }),
+            missing: self
+                .doubt_about(root)
+                .or_else(|| scope.is_pinned().then(|| PINNED.to_owned())),
             is_root_certain: root.is_evident(),
             tool: self.tool.unwrap_or_else(|| tool_of(scope, root)),
             no_blocks: why_no_blocks(scope, root, action),
             ..step
         }
     }
+
+    /// Why no command can be trusted to reach the right state of this root.
+    fn doubt_about(&self, root: &Root<'_>) -> Option<String> {
+        let Some(unit) = root.unit else {
+            if let Some(unit) = root.possible_unit() {
+                return Some(format!(
+                    "the root, as the unit {} may run this module (use --ask-terragrunt)",
+                    self.paths.shown(unit)
+                ));
+            }
+            let cause = "the root module, as the callers of this one are outside the scan";
+            return root.is_library().then(|| format!("{cause} (run tfsettle imports there)"));
+        };
+        if let Some(template) = &unit.place.lacks_values {
+            let template = self.paths.shown(template);
+            return Some(format!(
+                "the root, as {template} is for a stack outside the scan to copy"
+            ));
+        }
+        if unit.is_included {
+            return Some("whether this is a root, as other units include its file".to_owned());
+        }
+        let unread = unit.doubt()?;
+        let advice = if unread.may_be_asked() { " (use --ask-terragrunt)" } else { "" };
+        Some(format!("what this unit runs, as {unread}{advice}"))
+    }
 }
 
 fn add_variables(step: &mut Step, root: &Root<'_>) {
-    for flag in root.flags() {
+    let of_unit = root.unit.map(Unit::flags_that_import_lacks).unwrap_or_default();
+    for flag in of_unit.into_iter().chain(root.flags().iter().cloned()) {
         match flag {
             VariableFlag::File(path) => {
                 // Terragrunt runs Terraform in a cache folder, where a relative path would miss.
                 let relative =
-                    pathdiff::diff_paths(&path, &root.dir).filter(|_| !root.is_terragrunt);
+                    pathdiff::diff_paths(&path, &root.dir).filter(|_| root.unit.is_none());
                 step.arguments.push(format!("-var-file={}", relative.unwrap_or(path).display()));
             }
             VariableFlag::Value { name, text } => {
@@ -72,7 +108,7 @@ fn tool_of<'a>(scope: &'a Scope<'a>, root: &Root<'a>) -> Tool {
         .any(|file| file.path.to_string_lossy().trim_end_matches(".json").ends_with(".tofu"));
     let has_tofu_lock = root.lock_file().is_some_and(|lock| lock.text.contains("opentofu"));
     let is_pinned = |dir: &Path| dir.join(".opentofu-version").is_file();
-    if root.is_terragrunt {
+    if root.unit.is_some() {
         Tool::Terragrunt
     } else if has_tofu_files || has_tofu_lock || root.dir.ancestors().any(is_pinned) {
         Tool::Tofu
@@ -87,12 +123,16 @@ fn why_no_blocks<'a>(scope: &'a Scope<'a>, root: &Root<'a>, action: Action) -> O
         Action::Forget => ("removed", 7),
         Action::Import | Action::Reimport => ("import", 5),
     };
-    let is_child_too = scope.session.workspace.graph.callers.contains_key(&root.dir);
+    let workspace = scope.session.workspace;
+    let is_child_too = workspace.graph.callers.contains_key(&root.dir);
     match held_below(scope, minor) {
         Some(held) => Some(format!(
             "{kind} blocks need Terraform 1.{minor}, which required_version \"{held}\" rules out"
         )),
-        None if root.is_terragrunt => {
+        None if action == Action::Import && workspace.roots_in(&root.dir).len() > 1 => {
+            Some("it has several workspaces, and a block would apply to each".to_owned())
+        }
+        None if root.unit.is_some() => {
             Some(format!("a Terragrunt unit has no module of its own to hold {kind} blocks"))
         }
         None if is_child_too && action == Action::Import => {

@@ -33,6 +33,11 @@ fn comment(text: &str) -> String {
     format!("# {}\n", text.replace(char::is_control, " "))
 }
 
+fn change_to(dir: &str) -> Option<String> {
+    let prefix = if dir.starts_with('-') { "./" } else { "" };
+    (dir != ".").then(|| format!("cd {}", quoted_if_needed(&format!("{prefix}{dir}"))))
+}
+
 /// The self-contained command, without the `#` that an incomplete one gets in a script.
 pub fn command(step: &Step) -> String {
     let mut commands = Vec::new();
@@ -40,13 +45,19 @@ pub fn command(step: &Step) -> String {
     if words.any(|text| text.contains('\n')) {
         commands.push(NEWLINE_SETUP.to_owned());
     }
-    if step.root != "." {
-        let prefix = if step.root.starts_with('-') { "./" } else { "" };
-        commands.push(format!("cd {}", quoted_if_needed(&format!("{prefix}{}", step.root))));
+    match &step.stack {
+        Some((stack, unit)) => {
+            commands.extend(change_to(stack));
+            commands.push("terragrunt stack generate".to_owned());
+            commands.extend(change_to(unit));
+        }
+        None => commands.extend(change_to(&step.root)),
     }
     let needs_subshell = !commands.is_empty();
-    let (program, address, operand) =
-        (step.tool.program(), quoted(&step.address), quoted(&step.operand));
+    let workspace =
+        step.workspace.iter().map(|it| format!("TF_WORKSPACE={} ", quoted_if_needed(it)));
+    let program = String::from_iter(workspace) + step.tool.program();
+    let (address, operand) = (quoted(&step.address), quoted(&step.operand));
     let arguments: String =
         step.arguments.iter().map(|it| format!(" {}", quoted_if_needed(it))).collect();
     let forget = format!("{program} state rm {address}");
@@ -62,7 +73,8 @@ pub fn command(step: &Step) -> String {
 
 fn heading(step: &Step) -> String {
     const WHEN: &str = "run them after the rewrite and before the apply";
-    let place = if step.root == "." { String::new() } else { format!(" for {}", step.root) };
+    let mut place = if step.root == "." { String::new() } else { format!(" for {}", step.root) };
+    place.extend(step.workspace.iter().map(|name| format!(" in the workspace {name}")));
     match step.action {
         Action::Move => format!("Moves{place}: {WHEN}, which would otherwise replace these."),
         Action::Forget => {
@@ -78,7 +90,9 @@ fn heading(step: &Step) -> String {
 pub fn script(steps: &[Step]) -> String {
     let mut script = String::new();
     let printed: Vec<&Step> = steps.iter().filter(|step| !step.is_block).collect();
-    for group in printed.chunk_by(|a, b| a.root == b.root && a.action == b.action) {
+    for group in printed
+        .chunk_by(|a, b| (&a.root, &a.workspace, a.action) == (&b.root, &b.workspace, b.action))
+    {
         let first = group[0];
         script.push_str(&comment(&heading(first)));
         if !first.is_root_certain && group.iter().any(|step| step.missing.is_none()) {

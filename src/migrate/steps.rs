@@ -62,6 +62,11 @@ impl Migrator<'_> {
     }
 
     fn reimport(&self, instance: &Instance<'_>) -> Option<Step> {
+        // A provider that cannot be read may have settings under which this does harm.
+        let unit = instance.env.scope.root()?.unit;
+        if unit.is_some_and(|unit| !unit.unread.is_empty()) {
+            return None;
+        }
         let id = ImportId::known(instance.in_state()?.id.as_ref()?).in_region_of(instance);
         Some(Step {
             address: instance.address().ok()?,

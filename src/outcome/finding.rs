@@ -91,7 +91,7 @@ pub struct Related {
     pub label: String,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Root {
     pub dir: String,
     /// False if it only calls the module.

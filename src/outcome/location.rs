@@ -22,6 +22,9 @@ pub struct Location {
 
 impl Location {
     pub fn new(paths: &Paths, file: &File, span: Span) -> Self {
+        if let Some((generator, span)) = &file.generator {
+            return Self::new(paths, generator, *span);
+        }
         let (text, span) = (file.shown_text(), file.shown_span(span));
         let from = trivia::line_start(text, span.start)
             .max(text.floor_char_boundary(span.start.saturating_sub(SNIPPET_BYTES)));

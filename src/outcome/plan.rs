@@ -6,6 +6,7 @@ use crate::terraform::plan::Action;
 pub struct PlanAccount {
     /// Relative to the current directory.
     pub root: String,
+    pub workspace: Option<String>,
     /// As it was given.
     pub file: String,
     pub is_after_apply: bool,

@@ -35,10 +35,11 @@ impl Report {
         }
         self.changes.sort_by(|a, b| a.path.cmp(&b.path));
         self.changes.dedup_by(|a, b| a.path == b.path);
-        self.steps.sort_by(|a, b| (&a.root, a.action).cmp(&(&b.root, b.action)));
+        self.steps.sort_by(|a, b| {
+            (&a.root, &a.workspace, a.action).cmp(&(&b.root, &b.workspace, b.action))
+        });
         let mut seen = std::collections::HashSet::new();
-        self.steps
-            .retain(|it| seen.insert((it.root.clone(), it.address.clone(), it.operand.clone())));
+        self.steps.retain(|it| seen.insert((it.root_id(), it.address.clone(), it.operand.clone())));
         self.errors.sort();
         self.errors.dedup();
         self.warnings.sort();

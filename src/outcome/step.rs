@@ -1,5 +1,6 @@
 //! One change to the state of one root.
 
+use crate::terraform::RootId;
 use std::path::PathBuf;
 
 /// In the order in which they have to run.
@@ -34,6 +35,9 @@ pub struct Step {
     /// Relative to the current directory.
     pub root: String,
     pub root_dir: PathBuf,
+    pub workspace: Option<String>,
+    /// For a unit of a Terragrunt stack: where the stack is generated, and the way from there.
+    pub stack: Option<(String, String)>,
     /// False if nothing shows that Terraform is run in `root`.
     pub is_root_certain: bool,
     pub tool: Tool,
@@ -53,4 +57,10 @@ pub struct Step {
     pub no_blocks: Option<String>,
     /// The block is among the run's changes, so there is no command to run.
     pub is_block: bool,
+}
+
+impl Step {
+    pub fn root_id(&self) -> RootId {
+        RootId { dir: self.root_dir.clone(), workspace: self.workspace.clone() }
+    }
 }

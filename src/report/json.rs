@@ -100,6 +100,7 @@ fn import(step: &Step) -> Value {
     };
     let mut entry = json!({
         "root": step.root,
+        "workspace": step.workspace,
         "kind": kind,
         "address": step.address,
         "id": (is_complete && is_import).then_some(&step.operand),

@@ -5,7 +5,7 @@ use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub const MAX_FILE_BYTES: usize = 8 << 20;
 
@@ -61,6 +61,8 @@ pub struct File {
     /// What is on disk, if that is JSON.
     json: Option<String>,
     has_escaped_bytes: bool,
+    /// For a file that is not on disk, the code that makes it.
+    pub generator: Option<(Arc<File>, Span)>,
     entries: OnceLock<Result<Vec<Entry>, SyntaxError>>,
     openers: OnceLock<Option<Vec<[Span; 2]>>>,
     line_starts: OnceLock<Vec<usize>>,
@@ -109,7 +111,12 @@ impl File {
             let json = std::mem::take(&mut file.text);
             let name = path.to_string_lossy();
             let is_module = name.ends_with(".tf.json") || name.ends_with(".tofu.json");
-            match if is_module { json::configuration(&json) } else { json::variables(&json) } {
+            let spelled = match is_module {
+                true => json::configuration(&json),
+                false if name.ends_with(".hcl.json") => json::terragrunt(&json),
+                false => json::variables(&json),
+            };
+            match spelled {
                 Ok(text) => (file.text, file.json) = (text, Some(json)),
                 Err(error) => (file.text, file.entries) = (json, Err(error).into()),
             }
@@ -123,6 +130,7 @@ impl File {
             text,
             json: None,
             has_escaped_bytes: false,
+            generator: None,
             entries: OnceLock::new(),
             openers: OnceLock::new(),
             line_starts: OnceLock::new(),
@@ -131,6 +139,10 @@ impl File {
 
     fn refused(path: &Path, reason: String) -> Self {
         Self { entries: Err(SyntaxError::new(0, reason)).into(), ..Self::new(path, String::new()) }
+    }
+
+    pub fn generated_by(self, generator: Option<(Arc<File>, Span)>) -> Self {
+        Self { generator, ..self }
     }
 
     pub fn with_text(&self, text: String) -> Self {

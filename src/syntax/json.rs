@@ -1,4 +1,4 @@
-//! Spells `.tf.json` and `.tfvars.json` as native HCL, so that one reader serves both.
+//! Spells `.tf.json`, `.tfvars.json` and `.hcl.json` as native HCL, so that one reader serves both.
 
 use super::lexer::{Kind, Lexer};
 use super::{SyntaxError, quote};
@@ -24,6 +24,20 @@ pub fn configuration(json: &str) -> Result<String, SyntaxError> {
             _ => continue,
         };
         block(&mut hcl, kind, kind, labels, value);
+    }
+    Ok(hcl)
+}
+
+pub fn terragrunt(json: &str) -> Result<String, SyntaxError> {
+    let mut hcl = String::new();
+    for (name, value) in properties(&parse(json)?) {
+        match name.as_str() {
+            "include" if value["path"].is_string() => block(&mut hcl, name, name, 0, value),
+            "include" | "generate" => block(&mut hcl, name, name, 1, value),
+            "locals" | "terraform" => block(&mut hcl, name, name, 0, value),
+            "inputs" => item(&mut hcl, "locals", name, value),
+            _ => {}
+        }
     }
     Ok(hcl)
 }
@@ -65,7 +79,10 @@ fn block(hcl: &mut String, kind: &str, header: &str, labels: usize, value: &Valu
 fn item(hcl: &mut String, parent: &str, name: &str, value: &Value) {
     let has_blocks = !matches!(parent, "locals" | "module" | "variable" | "output");
     let text = match (parent, name, value) {
-        (_, "dynamic" | "backend" | "provisioner", _) if has_blocks => {
+        (_, "dynamic" | "backend" | "provisioner", _)
+        | ("terraform", "extra_arguments" | "before_hook", _)
+            if has_blocks =>
+        {
             return block(hcl, name, name, 1, value);
         }
         _ if LANGUAGE_BLOCKS.contains(&(parent, name)) || (has_blocks && holds_dynamic(value)) => {

@@ -19,7 +19,7 @@ pub struct Doubt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {
     State,
-    StateOrVar,
+    Terragrunt,
     VarOrVarFile,
     VarFile,
     Plan,
@@ -29,7 +29,7 @@ impl fmt::Display for Hint {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::State => "use --state",
-            Self::StateOrVar => "use --state or --var",
+            Self::Terragrunt => "use --ask-terragrunt or --state",
             Self::VarOrVarFile => "use --var or --var-file",
             Self::VarFile => "use --var-file",
             Self::Plan => "after --write, use tfsettle imports --plan",

@@ -32,15 +32,15 @@ impl<'a> Root<'a> {
             .collect();
         files.retain(|(_, names)| !names.is_empty());
         let exported = &self.module.session.workspace.inputs.environment;
-        let has_flags =
-            !self.flags().is_empty() || declared.iter().any(|name| exported.contains_key(*name));
+        let has_flags = self.flags().len() > self.standing_flags.len()
+            || declared.iter().any(|name| exported.contains_key(*name));
         if files.is_empty() && !has_flags {
             return vec![self];
         }
 
         let unflagged = self.with_files(Some(Vec::new()));
         let needs_a_file = |name: &&str| {
-            !self.is_terragrunt
+            self.unit.is_none()
                 && !unflagged.assigns(name)
                 && files.iter().any(|(_, names)| names.contains(name))
         };
@@ -68,10 +68,8 @@ impl<'a> Root<'a> {
 
     /// The var files that the command line names, and the others that someone may deploy with.
     fn deployed_files(&self) -> Vec<&'a File> {
-        let flagged = self.flags().into_iter().filter_map(|flag| match flag {
-            VariableFlag::File(path) => Some(self.read(&path)),
-            VariableFlag::Value { .. } => None,
-        });
+        let flags = self.flags().iter().filter(|flag| !self.standing_flags.contains(flag));
+        let flagged = flags.filter_map(VariableFlag::as_file).map(|path| self.read(path));
         let spare = self.spare_files().iter().copied();
         flagged.chain(spare.filter(|file| self.may_be_an_environment(file))).collect()
     }
@@ -81,14 +79,16 @@ impl<'a> Root<'a> {
         self.environment.as_ref()?.files.as_deref()
     }
 
-    /// How this differs from the root that was asked for, such as "with envs/prod.tfvars".
+    /// What tells this from the other ways to run the root, such as "with envs/prod.tfvars".
     pub fn difference(&self) -> Option<String> {
-        let files: Vec<String> =
-            self.other_files()?.iter().map(|it| self.shown(&it.path)).collect();
-        Some(match files.is_empty() {
-            true => "without the command line's variables".to_owned(),
-            false => format!("with {}", files.join(" and ")),
-        })
+        let values = self.other_files().map(|files| {
+            match Vec::from_iter(files.iter().map(|it| self.shown(&it.path))).join(" and ") {
+                names if names.is_empty() => "without the command line's variables".to_owned(),
+                names => format!("with {names}"),
+            }
+        });
+        let workspace = self.workspace.iter().map(|name| format!("in the workspace {name}"));
+        workspace.chain(values).reduce(|first, second| format!("{first}, {second}"))
     }
 }
 

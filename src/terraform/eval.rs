@@ -173,7 +173,11 @@ impl<'a> Env<'a> {
         if let Some(binding) = bindings.find(|binding| binding.name == root) {
             return self.traverse(expr, binding.value.clone(), steps);
         }
+        if let Some((value, used)) = super::terragrunt::reference(self.scope, expr, root, steps) {
+            return self.traverse(expr, value, &steps[used..]);
+        }
         let name = |index: usize| steps.get(index).and_then(Step::name);
+        let workspace = || self.scope.root()?.workspace.as_deref();
         let (value, used) = match (root, name(0), name(1)) {
             ("var", Some(name), _) => (self.scope.variable(name), 1),
             ("local", Some(name), _) => (self.scope.local(name), 1),
@@ -186,8 +190,10 @@ impl<'a> Env<'a> {
                     Doubt::at_apply(format!("ephemeral.{type_name}.{name}, which is ephemeral"));
                 (Value::unknown(doubt.ephemeral()), 2)
             }
-            ("terraform" | "path" | "count" | "each" | "dependency" | "include", ..)
-            | (_, None, _) => {
+            ("terraform", Some("workspace"), _) if workspace().is_some() => {
+                (Value::string(workspace().unwrap_or_default()), 1)
+            }
+            ("terraform" | "path" | "count" | "each", ..) | (_, None, _) => {
                 return Value::unknown(Doubt::new(expr.text()).with_hint(Hint::State));
             }
             (type_name, Some(name), _) => (self.scope.declared("resource", type_name, name), 1),
@@ -206,9 +212,7 @@ impl<'a> Env<'a> {
                 break;
             }
         }
-        if let Some(result) =
-            super::terragrunt::function(self.scope, expr.file, &call.name, &arguments)
-        {
+        if let Some(result) = super::terragrunt::function(self.scope, &call.name, &arguments) {
             return result;
         }
         if functions::reads_whole_arguments(&call.name, &arguments) {

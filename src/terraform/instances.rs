@@ -30,6 +30,7 @@ pub struct Instance<'a> {
     this: Weak<Self>,
 }
 
+#[derive(Default)]
 pub struct Instances<'a> {
     pub all: Vec<Rc<Instance<'a>>>,
     gap: Option<Doubt>,

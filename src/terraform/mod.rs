@@ -1,6 +1,7 @@
 //! Terraform's meaning on top of the syntax: modules, their call sites, references and values.
 
 mod access;
+mod assignments;
 mod calls;
 mod collection;
 mod conditional;
@@ -20,6 +21,7 @@ mod operators;
 pub mod plan;
 pub mod providers;
 mod referrers;
+pub mod remote;
 mod root;
 mod scope;
 mod secrets;
@@ -36,6 +38,7 @@ mod traversal;
 mod types;
 mod unknown;
 mod value;
+mod working_copy;
 
 mod address;
 mod doubt;
@@ -47,9 +50,13 @@ pub use declaration::{Declaration, Dynamic, Nested, Repetition};
 pub use doubt::{Doubt, Hint};
 pub use eval::Env;
 pub use instances::Instance;
-pub use load::{CallGraph, ComputedCalls, Inputs, Workspace, source, var_files};
+pub use load::{
+    CallGraph, ComputedCalls, Inputs, RootId, Route, Workspace, cleaned, downloads, roots, source,
+    var_files,
+};
 pub use module::Module;
 pub use referrers::Referrer;
+pub use remote::Download;
 pub use root::{Root, VariableFlag};
 pub use scope::Scope;
 pub use session::{Arenas, Problem, Session};

@@ -40,6 +40,8 @@ pub struct Module<'a> {
     providers: OnceCell<Vec<Block<'a>>>,
     pub(super) hidden_variables: OnceCell<BTreeSet<&'a str>>,
     pub(super) callees: OnceCell<Vec<(String, &'a Module<'a>)>>,
+    /// For what a Terragrunt unit runs, the module of its source and that of its own files.
+    pub(super) parts: OnceCell<[&'a Self; 2]>,
     is_broken: Cell<bool>,
 }
 
@@ -54,12 +56,17 @@ impl<'a> Module<'a> {
             providers: OnceCell::new(),
             hidden_variables: OnceCell::new(),
             callees: OnceCell::new(),
+            parts: OnceCell::new(),
             is_broken: Cell::new(false),
         }
     }
 
     pub fn dir(&self) -> &'a Path {
         &self.source.dir
+    }
+
+    pub(super) fn source(&self) -> &'a Source {
+        self.source
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a File> + use<'a> {
@@ -141,7 +148,8 @@ impl<'a> Module<'a> {
         *slot.declaration.get_or_init(|| {
             let mut blocks = self.parse(&slot.headings).into_iter().filter_map(Item::as_block);
             let declaration = Declaration { block: blocks.next()?, overrides: blocks.collect() };
-            Some(self.session.arenas.declarations.alloc(declaration))
+            let shared = self.in_a_part(&declaration);
+            shared.or_else(|| Some(self.session.arenas.declarations.alloc(declaration)))
         })
     }
 

@@ -1,15 +1,15 @@
 //! A root module, and the values that Terraform would give its variables.
 
+use super::assignments::Assignments;
 use super::environments::Environment;
 use super::source::file_names;
 use super::state::State;
-use super::trace::Supplier;
+use super::terragrunt::Unit;
 use super::value::Value;
 use super::{Doubt, Hint};
-use super::{Module, Problem, Scope, load, terragrunt, var_files};
+use super::{Module, RootId, Scope, load};
 use crate::syntax::{Expr, File, Item};
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Each environment evaluates the code again, so it may take as long as reading this much more would.
@@ -19,92 +19,86 @@ const LOCK_FILE: &str = ".terraform.lock.hcl";
 const LOCAL_PROVIDERS: [&str; 9] =
     ["archive", "cloudinit", "external", "http", "local", "null", "random", "template", "tls"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum VariableFlag {
     Value { name: String, text: String },
     File(PathBuf),
 }
 
-#[derive(Clone, Copy)]
-enum Assignment<'a> {
-    Expression(Expr<'a>),
-    /// From `--var` or the environment. The variable's type says how to read it.
-    Text(&'a str),
-}
-
-/// What gives a variable its value.
-pub(super) enum Given<'a> {
-    Line(Expr<'a>),
-    Outside(Supplier),
-}
-
-#[derive(Default)]
-struct Assignments<'a> {
-    by_name: HashMap<&'a str, Assignment<'a>>,
-    loaded: Vec<PathBuf>,
-    broken: Option<PathBuf>,
+impl VariableFlag {
+    pub fn as_file(&self) -> Option<&PathBuf> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Value { .. } => None,
+        }
+    }
 }
 
 pub struct Root<'a> {
     /// Where commands run: the module's own folder, or a Terragrunt unit's.
     pub dir: PathBuf,
+    pub workspace: Option<String>,
     pub module: &'a Module<'a>,
-    pub is_terragrunt: bool,
+    pub unit: Option<&'a Unit>,
     /// `None` for the root as it was asked for, where a value that other files set is in doubt.
     pub(super) environment: Option<Environment<'a>>,
     pub(super) switched_on: OnceCell<&'a Scope<'a>>,
-    assignments: OnceCell<Assignments<'a>>,
+    state: Option<&'a State>,
+    flags: &'a [VariableFlag],
+    /// Those of `flags` that the configuration gives it in every environment.
+    pub(super) standing_flags: &'a [VariableFlag],
+    pub(super) assignments: OnceCell<Assignments<'a>>,
     spare_files: OnceCell<Vec<&'a File>>,
-    unit_inputs: OnceCell<Value<'a>>,
     lock_file: OnceCell<Option<&'a File>>,
 }
 
 impl<'a> Root<'a> {
-    pub(super) fn new(module: &'a Module<'a>, dir: &Path, is_terragrunt: bool) -> &'a Self {
-        module.session.arenas.roots.alloc(Self::unloaded(module, dir, is_terragrunt))
-    }
-
-    fn unloaded(module: &'a Module<'a>, dir: &Path, is_terragrunt: bool) -> Self {
-        Self {
-            dir: dir.to_owned(),
+    pub(super) fn new(module: &'a Module<'a>, id: RootId, unit: Option<&'a Unit>) -> &'a Self {
+        let (arenas, inputs) = (module.session.arenas, &module.session.workspace.inputs);
+        let own = inputs.roots.flags(&id.dir, id.workspace.as_deref());
+        // Without a workspace, a configured var file may be just one of several environments.
+        let is_standing = |flag: &&VariableFlag| id.workspace.is_some() || flag.as_file().is_none();
+        arenas.roots.alloc(Self {
+            state: inputs.states.get(&id),
+            standing_flags: arenas.flags.alloc_extend(own.iter().filter(is_standing).cloned()),
+            flags: arenas.flags.alloc_extend(own.iter().chain(&inputs.flags).cloned()),
+            dir: id.dir,
+            workspace: id.workspace,
             module,
-            is_terragrunt,
+            unit,
             environment: None,
             switched_on: OnceCell::new(),
             assignments: OnceCell::new(),
             spare_files: OnceCell::new(),
-            unit_inputs: OnceCell::new(),
             lock_file: OnceCell::new(),
-        }
+        })
     }
 
     pub(super) fn in_environment(&self, environment: Environment<'a>) -> &'a Self {
         self.module.session.allow_for(BYTES_PER_ENVIRONMENT);
-        let same = Self::unloaded(self.module, &self.dir, self.is_terragrunt);
-        self.module.session.arenas.roots.alloc(Self { environment: Some(environment), ..same })
+        self.module.session.arenas.roots.alloc(Self {
+            dir: self.dir.clone(),
+            workspace: self.workspace.clone(),
+            environment: Some(environment),
+            switched_on: OnceCell::new(),
+            assignments: OnceCell::new(),
+            spare_files: OnceCell::new(),
+            lock_file: self.lock_file.clone(),
+            ..*self
+        })
+    }
+
+    pub fn id(&self) -> RootId {
+        RootId { dir: self.dir.clone(), workspace: self.workspace.clone() }
     }
 
     pub fn state(&self) -> Option<&'a State> {
-        self.module
-            .session
-            .workspace
-            .inputs
-            .states
-            .get(&self.dir)
-            .filter(|_| self.other_files().is_none())
+        self.state.filter(|_| self.other_files().is_none())
     }
 
     /// The flags that Terraform needs to see the same values.
-    pub fn flags(&self) -> Vec<VariableFlag> {
-        let inputs = &self.module.session.workspace.inputs;
-        let own = inputs
-            .root_var_files
-            .get(&self.dir)
-            .into_iter()
-            .flatten()
-            .cloned()
-            .map(VariableFlag::File);
-        own.chain(inputs.flags.iter().cloned()).collect()
+    pub fn flags(&self) -> &'a [VariableFlag] {
+        self.flags
     }
 
     /// Whether anything shows that Terraform is run here. A module without callers may be a library.
@@ -112,7 +106,7 @@ impl<'a> Root<'a> {
         let is_sign = |name: &String| {
             name == LOCK_FILE || name.contains(".tfvars") || name.ends_with(".tfstate")
         };
-        self.is_terragrunt
+        self.unit.is_some()
             || self.state().is_some()
             || self.module.has_backend()
             || self.module.providers().iter().any(|it| !LOCAL_PROVIDERS.contains(&it.label(0)))
@@ -138,8 +132,18 @@ impl<'a> Root<'a> {
         !self.is_evident() && (in_modules_folder || (has_outputs() && has_unset_variable()))
     }
 
-    pub(super) fn assigns(&self, name: &str) -> bool {
-        self.assignments().by_name.contains_key(name)
+    /// A unit whose source is not known, and may be this module instead of its being a root.
+    pub fn possible_unit(&self) -> Option<&'a PathBuf> {
+        let has_own_state = || {
+            let backends = self.module.settings().iter().flat_map(|it| it.blocks());
+            let mut backends = backends.filter(|it| matches!(it.kind(), "backend" | "cloud"));
+            self.state.is_some()
+                || backends.any(|it| it.items().next().is_some())
+                || load::exists(&self.dir.join("terraform.tfstate"))
+        };
+        let mut sources = self.module.session.workspace.graph.unknown_sources.iter();
+        let (_, unit) = sources.find(|(end, _)| self.dir.ends_with(end))?;
+        (!has_own_state()).then_some(unit)
     }
 
     /// `None` if nothing gives the variable a value.
@@ -163,7 +167,9 @@ impl<'a> Root<'a> {
             VariableFlag::File(_) => true,
             VariableFlag::Value { name: flagged, .. } => flagged == name,
         };
-        if given.is_some() && (!scope.session.is_for_imports || self.flags().iter().any(chooses)) {
+        let is_chosen =
+            || self.flags.iter().any(chooses) || self.unit.is_some_and(|it| it.chooses(name));
+        if given.is_some() && (!scope.session.is_for_imports || is_chosen()) {
             return given;
         }
         // What an environment leaves without a value has to come from the command line.
@@ -206,42 +212,6 @@ impl<'a> Root<'a> {
             && !["bucket", "key"].into_iter().any(sets_undeclared)
     }
 
-    /// The value from flags, loaded files, the environment or Terragrunt's inputs.
-    fn given(
-        &self,
-        scope: &'a Scope<'a>,
-        name: &str,
-        declared: Option<Expr<'a>>,
-    ) -> Option<Value<'a>> {
-        let environment = self.exported(name).map(Assignment::Text);
-        match self.assignments().by_name.get(name).copied().or(environment) {
-            Some(Assignment::Expression(expr)) => Some(scope.env().eval(expr)),
-            Some(Assignment::Text(text)) => Some(read_text(scope, text, declared)),
-            None if self.is_terragrunt => {
-                let inputs =
-                    self.unit_inputs.get_or_init(|| terragrunt::inputs(scope.session, &self.dir));
-                Some(inputs.attribute(name)).filter(|input| !input.is_failed() && !input.is_null())
-            }
-            None => None,
-        }
-    }
-
-    fn exported(&self, name: &str) -> Option<&'a str> {
-        let exported = self.module.session.workspace.inputs.environment.get(name);
-        exported.map(String::as_str).filter(|_| self.other_files().is_none())
-    }
-
-    /// Where `given` finds the value.
-    pub(super) fn giver(&self, scope: &'a Scope<'a>, name: &str) -> Option<Given<'a>> {
-        let is_exported = self.exported(name).is_some();
-        Some(match self.assignments().by_name.get(name) {
-            Some(Assignment::Expression(expr)) => Given::Line(*expr),
-            Some(Assignment::Text(_)) => Given::Outside(Supplier::Flag),
-            None if is_exported => Given::Outside(Supplier::Environment),
-            None => self.given(scope, name, None).map(|_| Given::Outside(Supplier::Terragrunt))?,
-        })
-    }
-
     /// The values that the var files which this run does not load have for a variable.
     pub(super) fn spare_lines(&self, name: &str) -> Vec<Expr<'a>> {
         let files = self.spare_files().iter().copied().filter(|file| file.may_mention(name));
@@ -272,97 +242,20 @@ impl<'a> Root<'a> {
         file
     }
 
-    fn assignments(&self) -> &Assignments<'a> {
-        self.assignments.get_or_init(|| {
-            let mut assignments = Assignments::default();
-            // Terragrunt copies the unit's files over the module's.
-            let dirs = if self.dir == self.module.dir() {
-                vec![&*self.dir]
-            } else {
-                vec![self.module.dir(), &*self.dir]
-            };
-            let mut automatic: Vec<PathBuf> = dirs
-                .iter()
-                .flat_map(|dir| {
-                    file_names(dir)
-                        .into_iter()
-                        .filter(|name| var_files::is_automatic(name))
-                        .map(|name| dir.join(name))
-                })
-                .collect();
-            automatic.sort_by_key(|path| {
-                (
-                    path.to_string_lossy().contains(".auto.tfvars"),
-                    path.file_name().map(ToOwned::to_owned),
-                )
-            });
-            automatic.iter().for_each(|path| self.load(self.read(path), &mut assignments));
-            if let Some(files) = self.other_files() {
-                let readable = files.iter().filter(|file| file.items().is_ok());
-                readable.for_each(|file| self.load(file, &mut assignments));
-                return assignments;
-            }
-            let inputs = &self.module.session.workspace.inputs;
-            for path in inputs.root_var_files.get(&self.dir).into_iter().flatten() {
-                self.load(self.read(path), &mut assignments);
-            }
-            for flag in &inputs.flags {
-                match flag {
-                    VariableFlag::File(path) => self.load(self.read(path), &mut assignments),
-                    VariableFlag::Value { name, text } => {
-                        assignments.by_name.insert(name, Assignment::Text(text));
-                    }
-                }
-            }
-            for (name, text) in inputs.root_values.get(&self.dir).into_iter().flatten() {
-                assignments.by_name.insert(name, Assignment::Text(text));
-            }
-            assignments
-        })
-    }
-
-    fn load(&self, file: &'a File, assignments: &mut Assignments<'a>) {
-        assignments.loaded.push(file.path.clone());
-        match file.items() {
-            Ok(items) => {
-                let attributes = items.into_iter().filter_map(Item::as_attribute);
-                assignments
-                    .by_name
-                    .extend(attributes.map(|it| (it.name(), Assignment::Expression(it.value()))));
-            }
-            Err(error) => {
-                self.module.session.report(Problem::syntax(file, error));
-                assignments.broken = Some(file.path.clone());
-            }
-        }
-    }
-
     /// Var files in, below and beside the root that this run does not load.
     pub(super) fn spare_files(&self) -> &[&'a File] {
         if let Some(environment) = &self.environment {
             return environment.asked.spare_files();
         }
         self.spare_files.get_or_init(|| {
-            let nearby = self.module.session.workspace.var_files_near(&self.dir);
-            let spare = nearby.iter().filter(|path| !self.assignments().loaded.contains(path));
+            let workspace = self.module.session.workspace;
+            let mut taken = self.assignments().loaded.clone();
+            // The files of its other workspaces say nothing about this one.
+            let configured = workspace.inputs.roots.var_files(&self.dir);
+            taken.extend(configured.filter(|_| self.workspace.is_some()));
+            let nearby = workspace.var_files_near(&self.dir);
+            let spare = nearby.iter().filter(|path| !taken.contains(path));
             spare.map(|path| self.read(path)).collect()
         })
-    }
-}
-
-/// Text is a string, unless the variable has a collection type.
-fn read_text<'a>(scope: &'a Scope<'a>, text: &str, declared: Option<Expr<'a>>) -> Value<'a> {
-    if declared.is_none_or(|declared| matches!(declared.bare_text(), "string" | "number" | "bool"))
-    {
-        return Value::string(text);
-    }
-    let file = scope
-        .session
-        .arenas
-        .files
-        .alloc(File::new(Path::new("--var"), format!("value = {text}\n")));
-    match file.items().ok().and_then(|items| items.first()?.as_attribute()) {
-        Some(attribute) => scope.env().eval(attribute.value()),
-        None => Value::unknown(Doubt::new("a --var whose value is not valid HCL")),
     }
 }

@@ -4,7 +4,7 @@ use super::constraint::constrain;
 use super::instances::Instances;
 use super::referrers::Referrers;
 use super::value::Value;
-use super::{Declaration, Env, Instance, Module, Root, Session};
+use super::{Declaration, Env, Instance, Module, Root, RootId, Session};
 use super::{Doubt, Hint};
 use crate::syntax::Expr;
 use foldhash::HashMap;
@@ -19,6 +19,7 @@ enum Parent<'a> {
     Unknown,
     Root(&'a Root<'a>),
     Call(Rc<Instance<'a>>),
+    Pinned(Rc<Instance<'a>>),
 }
 
 type Address<'a> = *const Declaration<'a>;
@@ -56,9 +57,16 @@ impl<'a> Scope<'a> {
         Self::new(module, Parent::Unknown)
     }
 
-    /// The module as a root, run in its own folder or by the Terragrunt `unit`.
-    pub fn of_folder(module: &'a Module<'a>, unit: Option<&std::path::Path>) -> &'a Self {
-        Self::of_root(Root::new(module, unit.unwrap_or(module.dir()), unit.is_some()))
+    /// The module as a root in its own folder, with no workspace named.
+    pub fn of_folder(module: &'a Module<'a>) -> &'a Self {
+        Self::of_id(module, RootId { dir: module.dir().to_owned(), workspace: None })
+    }
+
+    /// The module as the root `id`, which is its own folder or a Terragrunt unit.
+    pub(super) fn of_id(module: &'a Module<'a>, id: RootId) -> &'a Self {
+        let unit = module.session.workspace.graph.terragrunt.get(&id.dir);
+        let module = unit.map_or(module, |unit| module.as_run_by(unit));
+        Self::of_root(Root::new(module, id, unit))
     }
 
     pub(super) fn of_root(root: &'a Root<'a>) -> &'a Self {
@@ -82,6 +90,19 @@ impl<'a> Scope<'a> {
             .then(|| Self::new(outer.session.module(&dir), Parent::Call(call.clone())))
     }
 
+    /// `module` as it is today, for a call that will load it once its `ref` is raised.
+    pub(super) fn of_pinned_call(call: &Rc<Instance<'a>>, module: &'a Module<'a>) -> &'a Self {
+        Self::new(module, Parent::Pinned(call.clone()))
+    }
+
+    /// Whether the root still runs an older copy of this code.
+    pub fn is_pinned(&'a self) -> bool {
+        let is_pinned_unit =
+            |root: &Root<'a>| root.unit.is_some_and(|it| it.pins(root.module.dir()));
+        self.ancestry().any(|scope| matches!(scope.parent, Parent::Pinned(_)))
+            || self.root().is_some_and(is_pinned_unit)
+    }
+
     pub fn env(&'a self) -> Env<'a> {
         Env::new(self)
     }
@@ -89,7 +110,7 @@ impl<'a> Scope<'a> {
     /// The instance of the `module` block that made this scope.
     pub fn call(&self) -> Option<&Rc<Instance<'a>>> {
         match &self.parent {
-            Parent::Call(call) => Some(call),
+            Parent::Call(call) | Parent::Pinned(call) => Some(call),
             _ => None,
         }
     }
@@ -131,6 +152,9 @@ impl<'a> Scope<'a> {
     }
 
     pub fn instances(&'a self, declaration: &'a Declaration<'a>) -> Rc<Instances<'a>> {
+        let Some(declaration) = self.module.version_of(declaration) else {
+            return Rc::default();
+        };
         let key: Address<'a> = declaration;
         if let Some(instances) = self.instances.borrow().get(&key) {
             return instances.clone();
@@ -200,7 +224,7 @@ impl<'a> Scope<'a> {
                     Some(Value::unknown(Doubt::new(format!("var.{name}, which a caller sets"))))
                 }
                 Parent::Root(root) => root.variable(self, name, setting("type"), default),
-                Parent::Call(call) => call
+                Parent::Call(call) | Parent::Pinned(call) => call
                     .declaration
                     .value(name)
                     .map(|argument| call.env.eval(argument))

@@ -2,9 +2,10 @@
 
 use super::Doubt;
 use super::source::Source;
+use super::terragrunt::Reader;
 use super::value::Value;
 use super::var_files::is_var_file;
-use super::{Declaration, Module, Root, Scope, Workspace};
+use super::{Declaration, Module, Root, RootId, Scope, VariableFlag, Workspace};
 use crate::syntax::{File, Span, SyntaxError};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap};
@@ -23,8 +24,9 @@ pub struct Arenas<'a> {
     sessions: Arena<Session<'a>>,
     sources: Arena<Source>,
     modules: Arena<Module<'a>>,
-    shared_files: Arena<Arc<File>>,
+    pub(super) shared_files: Arena<Arc<File>>,
     pub(super) files: Arena<File>,
+    pub(super) flags: Arena<VariableFlag>,
     pub(super) declarations: Arena<Declaration<'a>>,
     pub(super) scopes: Arena<Scope<'a>>,
     pub(super) roots: Arena<Root<'a>>,
@@ -48,6 +50,8 @@ pub struct Session<'a> {
     pub workspace: &'a Workspace,
     pub(super) arenas: &'a Arenas<'a>,
     pub(super) is_for_imports: bool,
+    /// Set if this session evaluates Terragrunt's files.
+    pub(super) terragrunt: OnceCell<Reader<'a>>,
     modules: RefCell<HashMap<PathBuf, &'a Module<'a>>>,
     scopes: RefCell<HashMap<&'a Path, Rc<[&'a Scope<'a>]>>>,
     /// Var files as a pass has left them.
@@ -76,6 +80,7 @@ impl<'a> Session<'a> {
             workspace,
             arenas,
             is_for_imports,
+            terragrunt: OnceCell::new(),
             modules: RefCell::default(),
             scopes: RefCell::default(),
             var_files: RefCell::default(),
@@ -86,6 +91,13 @@ impl<'a> Session<'a> {
             is_exhausted: Cell::new(false),
             depth: Cell::new(0),
         })
+    }
+
+    /// The root module that runs in a folder.
+    pub fn root(&'a self, id: &RootId) -> &'a Scope<'a> {
+        let unit = self.workspace.graph.terragrunt.get(&id.dir);
+        let folder = unit.map_or_else(|| id.dir.clone(), |unit| unit.place.folder());
+        Scope::of_id(self.module(&folder), id.clone())
     }
 
     pub fn confine_to(&self, folders: BTreeSet<PathBuf>) {
@@ -145,20 +157,40 @@ impl<'a> Session<'a> {
                 }
             }
         }
+        for (caller, call) in self.pinned_calls(module.dir()) {
+            is_called = true;
+            for outer in self.scopes(caller).iter() {
+                let instances = outer.instances(call);
+                scopes.extend(instances.all.iter().map(|it| Scope::of_pinned_call(it, module)));
+            }
+        }
         let units = graph.units.get(module.dir());
-        scopes.extend(
-            units
-                .into_iter()
-                .flatten()
-                .filter(is_in_view)
-                .flat_map(|unit| Scope::of_folder(module, Some(unit)).in_each_environment()),
-        );
-        if units.is_none() && (!is_called || module.has_backend()) {
-            scopes.extend(Scope::of_folder(module, None).in_each_environment());
+        let is_root = units.is_none()
+            && (!is_called || module.has_backend())
+            && !graph.downloaded.contains_key(module.dir());
+        let dirs = units.into_iter().flatten().filter(is_in_view).map(PathBuf::as_path);
+        let dirs = dirs.chain(is_root.then_some(module.dir()));
+        for (index, id) in dirs.flat_map(|dir| self.workspace.roots_in(dir)).enumerate() {
+            // The text is read once, but the work grows with the roots that run it.
+            self.allow_for(if index > 0 { module.source().size() } else { 0 });
+            scopes.extend(Scope::of_id(module, id).in_each_environment());
         }
         let scopes: Rc<[&'a Scope<'a>]> = scopes.into();
         self.scopes.borrow_mut().insert(module.dir(), scopes.clone());
         scopes
+    }
+
+    /// The calls that load a pinned copy of the module in `dir` from its own repository.
+    pub fn pinned_calls(&'a self, dir: &Path) -> Vec<(&'a Module<'a>, &'a Declaration<'a>)> {
+        let pins = self.workspace.graph.pins.get(dir).into_iter().flatten();
+        let calls = |(caller, source): &'a (PathBuf, String)| {
+            let caller = self.module(caller);
+            let calls = caller.declarations_holding("module", "", &[source]).into_iter();
+            calls
+                .filter(move |call| call.value("source").is_some_and(|it| it.bare_text() == source))
+                .map(move |call| (caller, call))
+        };
+        pins.flat_map(calls).collect()
     }
 
     pub fn report(&self, problem: Problem<'a>) {

@@ -58,7 +58,7 @@ impl<'a> Module<'a> {
             roots.filter(is_deployed).map(Root::switched_on).collect();
         let mut instances = Vec::new();
         while let Some(scope) = pending.pop() {
-            if std::ptr::eq(scope.module, self) {
+            if scope.module.consists_of(self) {
                 instances.extend(
                     scope.instances(resource).all.iter().filter(|it| it.is_switched_off()).cloned(),
                 );

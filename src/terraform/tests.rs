@@ -25,7 +25,7 @@ fn with_value<T>(expression: &str, inspect: impl for<'a> FnOnce(&Value<'a>) -> T
     let file = File::new(Path::new("main.tf"), format!("{MODULE}locals {{\nit = {expression}\n}}"));
     assert_eq!(file.check(), Ok(()), "{expression}");
     let (workspace, arenas) = (Workspace::default(), Arenas::default());
-    let source = Source::of_file("module".as_ref(), file);
+    let source = Source::of_files("module".as_ref(), vec![file.into()]);
     inspect(&Scope::detached(Session::new(&workspace, &arenas).add_module(source)).local("it"))
 }
 

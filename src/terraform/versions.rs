@@ -70,27 +70,37 @@ fn in_force<'a>(blocks: &[Block<'a>], name: &str) -> Vec<Expr<'a>> {
     values
 }
 
+/// Whether a module's `version` argument is content with the release `version`.
+pub fn allows(constraint: &str, version: &str) -> bool {
+    let Some((_, version, _)) = comparison(version) else { return false };
+    let is_high_enough = |(operator, bound, _): (&str, Version, usize)| match operator {
+        "" | "=" | ">=" | "~>" => version >= bound,
+        ">" => version > bound,
+        "!=" => version != bound,
+        _ => true,
+    };
+    !stays_below(constraint, version)
+        && constraint.split(',').all(|part| comparison(part).is_some_and(is_high_enough))
+}
+
+/// The operator, the version, and how many of its numbers are written.
+fn comparison(part: &str) -> Option<(&str, Version, usize)> {
+    let part = part.trim();
+    let (operator, number) = part.split_at(part.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+    let digits = number.split(['-', '+']).next()?.split('.').map(|digits| digits.parse().ok());
+    let parts = digits.collect::<Option<Vec<u64>>>()?;
+    let bound = std::array::from_fn(|index| parts.get(index).copied().unwrap_or(0));
+    Some((operator.trim_end_matches('v').trim(), bound, parts.len()))
+}
+
 /// Whether `constraint` allows no version from `version` on.
 fn stays_below(constraint: &str, version: Version) -> bool {
-    constraint.split(',').any(|part| {
-        let part = part.trim();
-        let (operator, number) =
-            part.split_at(part.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
-        let digits = number
-            .split('-')
-            .next()
-            .unwrap_or_default()
-            .split('.')
-            .map(|digits| digits.parse().ok());
-        let Some(parts) = digits.collect::<Option<Vec<u64>>>() else { return false };
-        let bound: Version = std::array::from_fn(|index| parts.get(index).copied().unwrap_or(0));
-        match operator.trim_end_matches('v').trim() {
-            "" | "=" | "<=" => bound < version,
-            "<" => bound <= version,
-            "~>" if parts.len() > 2 => [bound[0], bound[1].saturating_add(1), 0] <= version,
-            "~>" => [bound[0].saturating_add(1), 0, 0] <= version,
-            _ => false,
-        }
+    constraint.split(',').filter_map(comparison).any(|(operator, bound, length)| match operator {
+        "" | "=" | "<=" => bound < version,
+        "<" => bound <= version,
+        "~>" if length > 2 => [bound[0], bound[1].saturating_add(1), 0] <= version,
+        "~>" => [bound[0].saturating_add(1), 0, 0] <= version,
+        _ => false,
     })
 }
 

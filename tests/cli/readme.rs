@@ -93,8 +93,9 @@ fn the_sample_configuration_loads() {
 
 #[test]
 fn links_lead_somewhere() {
-    let pages =
-        ["command-line", "configuration", "ci", "formats", "why"].map(|it| format!("docs/{it}.md"));
+    let names = fs::read_dir(project_path("docs")).unwrap().map(|it| it.unwrap().file_name());
+    let pages: Vec<String> =
+        names.map(|it| format!("docs/{}", it.display())).filter(|it| it.ends_with(".md")).collect();
     for page in pages.iter().map(String::as_str).chain(["README.md"]) {
         for event in Parser::new(&read(page)) {
             let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event

@@ -5,6 +5,7 @@
 mod harness;
 
 mod cases;
+mod estates;
 mod expressions;
 mod further_causes;
 mod generated_expressions;

@@ -153,14 +153,6 @@ fn the_workspace_is_unknown() {
 }
 
 #[test]
-fn inputs_are_not_trusted_where_terragrunt_generates_a_var_file() {
-    let unit =
-        "generate \"vars\" {\n  path = \"v.auto.tfvars\"\n}\ninputs = {\n  name = \"loses\"\n}\n";
-    let run = root(&[("app/terragrunt.hcl", unit)]).run(&["--all"]);
-    assert_unknown(&run, "a file that Terragrunt generates");
-}
-
-#[test]
 fn import_blocks_for_one_environment_come_with_a_warning() {
     let tree = root(&[("app/prod.tfvars", "name = \"prod\"")]);
     let run = tree.run(&["--all", "--imports", "blocks", "--var-file", "app/prod.tfvars"]);

@@ -2,6 +2,7 @@
 
 pub mod globs;
 mod parse;
+mod roots;
 
 use super::{Error, Settings};
 use crate::outcome::{Location, Message};

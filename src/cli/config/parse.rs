@@ -1,6 +1,6 @@
 //! What each key of the configuration file means.
 
-use super::globs;
+use super::{globs, roots};
 use crate::cli::Settings;
 use crate::engine::PathRule;
 use crate::kit::{Catalogue, Options};
@@ -41,9 +41,7 @@ pub fn read(file: &File, dir: &Path, settings: &mut Settings) -> Result<Vec<Glob
     for block in fields.blocks_of("path") {
         selection.path_rules.push(path_rule(block, dir, &selection.codemods)?);
     }
-    for block in fields.blocks_of("root") {
-        root(block, dir, settings)?;
-    }
+    roots::read(fields.blocks_of("root"), dir, &mut settings.values.roots)?;
     fields.strings("exclude", |pattern| globs::under(dir, pattern))
 }
 
@@ -82,20 +80,4 @@ fn rule(fields: &Fields<'_>, codemods: &Catalogue) -> Result<PathRule, SyntaxErr
         }
     }
     Ok(PathRule { folders: None, enable, skip, options })
-}
-
-fn root(block: Block<'_>, dir: &Path, settings: &mut Settings) -> Result<(), SyntaxError> {
-    let (label, fields) = (block.label(0), Fields::inside(block));
-    fields.allow_keys(&["var_files"], &[])?;
-    let root = dir.join(label).canonicalize().ok().filter(|root| source::is_root_folder(root));
-    let root =
-        root.ok_or_else(|| error_at(block, format!("there is no Terraform in `{label}`")))?;
-    let files = fields.strings("var_files", |name| {
-        let file = root.join(name).canonicalize().ok().filter(|file| file.is_file());
-        file.ok_or_else(|| format!("there is no file `{name}` in the root `{label}`"))
-    })?;
-    match settings.values.root_var_files.insert(root, files) {
-        Some(_) => Err(error_at(block, format!("the root `{label}` is listed twice"))),
-        None => Ok(()),
-    }
 }

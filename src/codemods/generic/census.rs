@@ -7,9 +7,9 @@ use crate::kit::{Refusal, Site};
 use crate::syntax::{Block, File, Span};
 use crate::terraform::plan::{Action, Data, InstanceAddress, Path};
 use crate::terraform::trace::{Body, Use};
-use crate::terraform::{Declaration, Env, Instance, Module, Nested};
+use crate::terraform::{Declaration, Env, Instance, Module, Nested, RootId};
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub type Place = (*const File, Span);
@@ -31,6 +31,7 @@ pub struct User<'a> {
 
 /// The users of each stop. Those whose way cannot be followed are under `None`: they may use any.
 type Traffic<'a> = HashMap<Option<Place>, Vec<User<'a>>>;
+type Readers<'a> = HashMap<(Legs, Place), Rc<[Use<'a>]>>;
 type Addresses<'a> = HashMap<(&'a str, &'a str), Vec<(usize, &'a InstanceAddress)>>;
 
 pub struct Census<'c, 'a> {
@@ -38,7 +39,7 @@ pub struct Census<'c, 'a> {
     /// Every instance that will exist, by its type and name.
     addresses: OnceCell<Addresses<'a>>,
     traffic: RefCell<HashMap<Legs, Traffic<'a>>>,
-    readers: RefCell<HashMap<(Legs, Place), Rc<[Use<'a>]>>>,
+    readers: RefCell<Readers<'a>>,
     strangers: RefCell<HashMap<*const Module<'a>, Option<Refusal>>>,
 }
 
@@ -190,18 +191,22 @@ impl<'c, 'a> Census<'c, 'a> {
         module.files().find(|own| std::ptr::eq(*own, file))?;
         let stranger = || {
             let scopes = module.session.scopes(module);
-            let is_planned = |dir: &std::path::Path| {
-                self.roots.iter().any(|it| it.scope.root().is_some_and(|it| it.dir == dir))
-            };
+            let planned: HashSet<RootId> =
+                self.roots.iter().filter_map(|it| Some(it.scope.root()?.id())).collect();
             let other = scopes
                 .iter()
                 .map(|scope| scope.root())
-                .find(|root| root.is_none_or(|it| !is_planned(&it.dir)))?;
+                .find(|root| root.is_none_or(|it| !planned.contains(&it.id())))?;
             let own = &self.roots[0].scope.root()?.dir;
-            let name = other.and_then(|root| pathdiff::diff_paths(&root.dir, own));
-            let name = name.map_or("a caller that does not parse".to_owned(), |it| {
-                format!("the root {}", it.display())
+            let name = other.and_then(|root| {
+                let dir = pathdiff::diff_paths(&root.dir, own)?;
+                Some(match &root.workspace {
+                    Some(name) if root.dir == *own => format!("the workspace {name}"),
+                    Some(name) => format!("the workspace {name} of the root {}", dir.display()),
+                    None => format!("the root {}", dir.display()),
+                })
             });
+            let name = name.unwrap_or("a caller that does not parse".to_owned());
             Some(Refusal::because(format!(
                 "{name} uses this module too, and its plan was not given"
             )))

@@ -47,7 +47,8 @@ impl Draft {
                 is_fixed: false,
             };
             PlanAccount {
-                root: paths.shown(root),
+                root: paths.shown(&root.dir),
+                workspace: root.workspace.clone(),
                 file: name.clone(),
                 is_after_apply: inquiry.is_after_apply,
                 is_complete: plan.is_complete,

@@ -5,7 +5,7 @@ use super::verdicts::Key;
 use super::{PlanInput, Premises, Verdicts};
 use crate::engine::owners::is_var_file;
 use crate::engine::selection::Activation;
-use crate::engine::{Engine, Error, inputs, round};
+use crate::engine::{Engine, Error, round};
 use crate::kit::{
     Consent, Context, Evidence, Inquiry, PlannedRoot, Refusal, Sighting, Site, in_words,
 };
@@ -46,6 +46,7 @@ impl Engine<'_> {
             .scan
             .modules
             .keys()
+            .chain(&self.scan.foreign)
             .map(|dir| Context::new(session.module(dir), selection.options_for(dir)));
         let (keys, sightings): (Vec<Key>, Vec<Sighting<'_>>) =
             contexts.flat_map(|context| self.sightings(&context)).unzip();
@@ -99,7 +100,7 @@ impl Engine<'_> {
         report: &mut Report,
     ) -> Result<PlannedRoot<'a>, Error> {
         let PlanInput { root, name, plan } = input;
-        let scope = inputs::root_scope(session, root);
+        let scope = session.root(root);
         let mut warn = |text: &str| report.warnings.push(Message::new(format!("{name}: {text}")));
         if !plan.is_complete {
             warn(
@@ -116,7 +117,7 @@ impl Engine<'_> {
         };
         match &fit {
             Fit::Other(address) if !is_broken(scope.module) => {
-                return Err(Error::OtherCode { plan: name.clone(), root: self.request.paths.shown(root), address: address.clone() });
+                return Err(Error::OtherCode { plan: name.clone(), root: self.request.paths.shown(&root.dir), address: address.clone() });
             }
             Fit::Changed(ways) => report.errors.push(Message::new(format!(
                 "{name}: this plan was made from other code than there is now, so none of its values is written: {}; run `terraform plan -out=tfplan` again",
@@ -170,10 +171,11 @@ impl Engine<'_> {
 
     /// The folder whose passes edit `file`. A var file goes with its root.
     fn folder_of(&self, file: &File, plans: &[PlanInput]) -> PathBuf {
-        let is_user =
-            |plan: &&PlanInput| self.users_of(file).is_some_and(|users| users.contains(&plan.root));
+        let is_user = |plan: &&PlanInput| {
+            self.users_of(file).is_some_and(|users| users.contains(&plan.root.dir))
+        };
         match is_var_file(file) {
-            true => plans.iter().find(is_user).unwrap_or(&plans[0]).root.clone(),
+            true => plans.iter().find(is_user).unwrap_or(&plans[0]).root.dir.clone(),
             false => file.path.parent().unwrap_or(&file.path).to_owned(),
         }
     }

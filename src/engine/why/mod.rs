@@ -13,14 +13,15 @@ use super::{Engine, Error, Outcome, Request, conclude, in_pool, inputs, summary,
 use crate::discover::{self, Prefilter, Targets};
 use crate::outcome::{Message, Report};
 use crate::terraform::plan::{Plan, Secrets};
-use crate::terraform::{Arenas, Session, Workspace, terragrunt};
+use crate::terraform::roots::{Folders, RootRule};
+use crate::terraform::terragrunt::{Place, Unit, UnitSource};
+use crate::terraform::{Arenas, RootId, Session, VariableFlag, Workspace};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub struct PlanInput {
-    /// Absolute, and free of links.
-    pub root: PathBuf,
+    pub root: RootId,
     /// The file, as it was given.
     pub name: String,
     pub plan: Plan,
@@ -55,7 +56,7 @@ pub fn run(request: Request<'_>, plans: &[PlanInput], premises: Premises) -> Res
 
         let rules = selection.codemods.plan_rules();
         let mut report = Report {
-            files_scanned: scan.file_count(),
+            files_scanned: scan.file_count(&graph),
             codemods: selection.codemods.iter().chain(&rules.rules).map(summary).collect(),
             is_written: request.mode.writes,
             errors: std::mem::take(&mut scan.errors),
@@ -78,8 +79,9 @@ pub fn run(request: Request<'_>, plans: &[PlanInput], premises: Premises) -> Res
         };
         let inquest = engine.inquire(plans, premises, &secrets, &mut report)?;
         let engine = Engine { verdicts: &inquest.verdicts, ..engine };
-        let dirs: BTreeSet<&PathBuf> =
-            scan.modules.keys().chain(inquest.verdicts.edits.keys()).collect();
+        let dirs: BTreeSet<&PathBuf> = (scan.modules.keys().chain(&scan.foreign))
+            .chain(inquest.verdicts.edits.keys())
+            .collect();
         let mut outcomes: Vec<Outcome> =
             dirs.par_iter().map(|dir| engine.settle(dir, &Constraints::default())).collect();
         let batches = engine.reconcile(&mut outcomes);
@@ -94,14 +96,14 @@ pub fn run(request: Request<'_>, plans: &[PlanInput], premises: Premises) -> Res
 fn folders_in_use(plans: &[PlanInput]) -> BTreeSet<PathBuf> {
     let (workspace, arenas) = (Workspace::default(), Arenas::default());
     let session = Session::new(&workspace, &arenas);
-    let run_by_unit = |root: &Path| {
-        root.join(terragrunt::FILE_NAME)
-            .is_file()
-            .then(|| terragrunt::module_dir(session, root)?.canonicalize().ok())?
-    };
+    let run_by_unit =
+        |root: &Path| match Unit::read(&workspace, Place::of_folder(root), None)?.source {
+            UnitSource::Local(dir) => dir.canonicalize().ok(),
+            _ => None,
+        };
     let mut pending: Vec<PathBuf> = plans
         .iter()
-        .flat_map(|it| run_by_unit(&it.root).into_iter().chain([it.root.clone()]))
+        .flat_map(|it| run_by_unit(&it.root.dir).into_iter().chain([it.root.dir.clone()]))
         .collect();
     let mut found = BTreeSet::new();
     while let Some(dir) = pending.pop() {
@@ -123,13 +125,14 @@ fn take_variables(
     report: &mut Report,
 ) {
     for PlanInput { root, name, plan } in plans {
-        let surmise =
-            plan.surmise(inputs::root_scope(Session::new(workspace, &Arenas::default()), root));
+        let surmise = plan.surmise(Session::new(workspace, &Arenas::default()).root(root));
         report.warnings.extend(surmise.var_files.iter().map(|file| {
             let file = request.paths.shown(file);
             Message::new(format!("{name}: its variables are those of {file}, so that file is taken to be its -var-file"))
         }));
-        workspace.inputs.root_var_files.entry(root.clone()).or_default().extend(surmise.var_files);
-        workspace.inputs.root_values.insert(root.clone(), surmise.values);
+        let flags = surmise.var_files.into_iter().map(VariableFlag::File).collect();
+        let rule = RootRule { workspace: root.workspace.clone(), flags };
+        workspace.inputs.roots.add(Folders::Only(root.dir.clone()), rule);
+        workspace.inputs.planned_values.insert(root.clone(), surmise.values);
     }
 }

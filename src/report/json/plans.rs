@@ -10,6 +10,7 @@ pub fn account(plan: &PlanAccount) -> Value {
     };
     let mut account = json!({
         "root": plan.root,
+        "workspace": plan.workspace,
         "file": plan.file,
         "after_apply": plan.is_after_apply,
         "complete": plan.is_complete,

@@ -41,7 +41,8 @@ fn changes(
 ) -> io::Result<()> {
     for plan in report.plans.iter().filter(|plan| !plan.changes.is_empty()) {
         if report.plans.len() > 1 {
-            let title = wording::visible(&format!("Root {} ({})", plan.root, plan.file));
+            let workspace = String::from_iter(plan.workspace.iter().map(|it| format!("@{it}")));
+            let title = wording::visible(&format!("Root {}{workspace} ({})", plan.root, plan.file));
             writeln!(out, "{}\n", screen.paint(PLACE.bold(), &title))?;
         }
         // Instances that change for the same reasons in the same places are told once.

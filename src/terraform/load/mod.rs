@@ -1,13 +1,16 @@
 //! Every look that `terraform` takes at the disk.
 
+pub mod downloads;
+pub mod roots;
 pub mod source;
 pub mod var_files;
 mod workspace;
 
+pub use roots::RootId;
 pub use workspace::{CallGraph, ComputedCalls, Inputs, Route, Workspace};
 
 use crate::syntax::File;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// The file at `path`, if there is one.
 pub fn file(path: &Path) -> Option<File> {
@@ -24,7 +27,18 @@ pub fn module_folder(caller: &Path, source: &str) -> Option<PathBuf> {
     caller.join(source).canonicalize().ok()
 }
 
-/// The nearest file or folder of this name in the folders above `dir`.
-pub fn find_above(dir: &Path, name: &str) -> Option<PathBuf> {
-    dir.ancestors().skip(1).map(|dir| dir.join(name)).find(|path| path.exists())
+pub fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
+/// An absolute path without `.` and `..`, by its text alone.
+pub fn cleaned(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(plain.pop()),
+            part => plain.push(part),
+        }
+    }
+    plain
 }

@@ -1,6 +1,8 @@
 //! The files of one module, as Terraform would list them.
 
 use crate::syntax::File;
+use crate::terraform::remote::Remote;
+use crate::terraform::terragrunt::UNIT_FILES;
 use std::collections::BTreeSet;
 use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
@@ -25,15 +27,14 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn of_file(dir: &Path, file: File) -> Self {
-        Self { dir: dir.to_owned(), dialect: Dialect::default(), files: vec![Arc::new(file)] }
+    pub fn of_files(dir: &Path, mut files: Vec<Arc<File>>) -> Self {
+        files.sort_by_cached_key(|file| file.is_override());
+        Self { dir: dir.to_owned(), dialect: Dialect::default(), files }
     }
 
     pub fn read(dir: &Path, dialect: Dialect) -> Self {
-        let mut files: Vec<Arc<File>> =
-            loaded_files(dir, dialect).iter().map(|path| Arc::new(File::read(path))).collect();
-        files.sort_by_cached_key(|file| file.is_override());
-        Self { dir: dir.to_owned(), dialect, files }
+        let files = loaded_files(dir, dialect).into_iter().map(|path| Arc::new(File::read(&path)));
+        Self { dialect, ..Self::of_files(dir, files.collect()) }
     }
 
     pub fn size(&self) -> usize {
@@ -85,9 +86,7 @@ fn loaded_files(dir: &Path, dialect: Dialect) -> Vec<PathBuf> {
 
 /// Whether Terraform or Terragrunt could be run in `dir`.
 pub fn is_root_folder(dir: &Path) -> bool {
-    file_names(dir)
-        .iter()
-        .any(|name| is_configuration(name) || name == crate::terraform::terragrunt::FILE_NAME)
+    file_names(dir).iter().any(|name| is_configuration(name) || UNIT_FILES.contains(&name.as_str()))
 }
 
 pub fn repository_of(path: &Path) -> Option<&Path> {
@@ -114,6 +113,18 @@ pub fn local_sources(text: &[u8]) -> Vec<String> {
         })?
     };
     memchr::memmem::find_iter(text, b"\".").filter_map(source_at).collect()
+}
+
+/// Every string that starts as a git source does. Parsing the file decides whether it is one.
+pub fn git_sources(text: &[u8]) -> Vec<String> {
+    let source_at = |quote: usize| {
+        let rest = &text[quote + 1..];
+        let string = &rest[..memchr::memchr2(b'"', b'\n', rest)?];
+        let string = std::str::from_utf8(string).ok()?;
+        Remote::is_meant_by(string).then(|| string.to_owned())
+    };
+    let starts = ["\"git", "\"bitbucket"].into_iter();
+    starts.flat_map(|start| memchr::memmem::find_iter(text, start)).filter_map(source_at).collect()
 }
 
 /// Whether the text may hold a module whose local `source` is not a plain string.

@@ -49,6 +49,6 @@ fn is_run_on_its_own(dir: &Path) -> bool {
     let declares = |file: File| {
         ["resource", "module", "variable"].iter().any(|kind| file.may_declare(kind, ""))
     };
-    dir.join(terragrunt::FILE_NAME).exists()
+    terragrunt::UNIT_FILES.iter().any(|name| dir.join(name).exists())
         || source::configuration_files(dir).iter().map(|path| File::read(path)).any(declares)
 }

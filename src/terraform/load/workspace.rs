@@ -1,9 +1,12 @@
 //! What every analysis shares: who calls whom, the inputs given on the command line, and a cache.
 
+use super::roots::{RootId, RootRules};
 use super::source::{Dialect, Source};
 use super::var_files;
-use crate::terraform::VariableFlag;
+use crate::syntax::File;
 use crate::terraform::state::State;
+use crate::terraform::terragrunt::Unit;
+use crate::terraform::{Download, VariableFlag};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -18,10 +21,18 @@ pub struct CallGraph {
     pub callers: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     /// For each module, the Terragrunt units that run it.
     pub units: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
+    /// Every unit, by the folder in which it runs.
+    pub terragrunt: BTreeMap<PathBuf, Unit>,
+    /// How the sources end that are not known, each with a unit that has such a source.
+    pub unknown_sources: BTreeMap<PathBuf, PathBuf>,
     /// For each caller, the text of each source and the folder that it leads to.
     pub sources: HashMap<OsString, BTreeMap<String, PathBuf>>,
-    /// For each caller, its calls whose source is an expression.
+    /// For each caller, its calls whose source is an expression, or is remote and downloaded.
     pub computed: BTreeMap<PathBuf, ComputedCalls>,
+    /// The modules that a root has downloaded.
+    pub downloaded: BTreeMap<PathBuf, Download>,
+    /// For each module, the folders that may call it by a git source, with that source.
+    pub pins: BTreeMap<PathBuf, BTreeSet<(PathBuf, String)>>,
 }
 
 /// By the call's name, the folder that it leads to on each route. `None` stands for every route.
@@ -31,6 +42,13 @@ pub type ComputedCalls = BTreeMap<String, BTreeMap<Option<Route>, PathBuf>>;
 pub type Route = (PathBuf, Vec<String>);
 
 impl CallGraph {
+    /// The folders that `dir` may call, under any root.
+    pub fn callees(&self, dir: &Path) -> impl Iterator<Item = &PathBuf> + use<'_> {
+        let plain = self.sources.get(dir.as_os_str()).into_iter().flat_map(BTreeMap::values);
+        let computed = self.computed.get(dir).into_iter().flat_map(BTreeMap::values);
+        plain.chain(computed.flat_map(BTreeMap::values))
+    }
+
     /// `dir`, and every folder that may call it, at any depth.
     pub fn with_callers<'g>(&'g self, dir: &'g Path) -> BTreeSet<&'g Path> {
         let (mut above, mut pending) = (BTreeSet::from([dir]), vec![dir]);
@@ -47,20 +65,21 @@ pub struct Inputs {
     pub dialect: Dialect,
     /// `--var` and `--var-file`, in the order given. They apply to every root.
     pub flags: Vec<VariableFlag>,
-    /// Var files of single roots, which come before `flags`.
-    pub root_var_files: BTreeMap<PathBuf, Vec<PathBuf>>,
-    /// What a plan shows that single roots were given with `-var`, which wins over all else.
-    pub root_values: BTreeMap<PathBuf, Vec<(String, String)>>,
+    /// The workspaces and values of single roots, which come before `flags`.
+    pub roots: RootRules,
+    /// What a plan shows that a root was given with `-var`. It wins, and is never put in a command.
+    pub planned_values: BTreeMap<RootId, Vec<(String, String)>>,
     /// `TF_VAR_` variables, without the prefix.
     pub environment: BTreeMap<String, String>,
     /// The other `TF_` variables, some of which configure a provider.
     pub provider_environment: BTreeMap<String, String>,
-    pub states: BTreeMap<PathBuf, State>,
+    pub states: BTreeMap<RootId, State>,
 }
 
 #[derive(Default)]
 struct Cache {
     sources: HashMap<PathBuf, Source>,
+    files: HashMap<PathBuf, Arc<File>>,
     bytes: usize,
     var_files: HashMap<PathBuf, Arc<[PathBuf]>>,
 }
@@ -81,6 +100,36 @@ impl Workspace {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The root in `dir`, once for each workspace that it is known to have.
+    pub fn roots_in(&self, dir: &Path) -> Vec<RootId> {
+        let root = |name: Option<&str>| RootId { dir: dir.into(), workspace: name.map(Into::into) };
+        let named = self.inputs.roots.workspaces(dir);
+        match self.graph.terragrunt.get(dir).and_then(Unit::workspace) {
+            None if !named.is_empty() => named.into_iter().map(Some).map(root).collect(),
+            // What a unit exports wins over the command's own `TF_WORKSPACE`.
+            only => vec![root(only)],
+        }
+    }
+
+    /// A file that many units may read, if it is there.
+    pub fn file(&self, path: &Path) -> Option<Arc<File>> {
+        if let Some(file) = self.cache().files.get(path) {
+            return Some(file.clone());
+        }
+        let file = Arc::new(super::file(path)?);
+        self.cache_with_room_for(file.text.len()).files.insert(path.to_owned(), file.clone());
+        Some(file)
+    }
+
+    fn cache_with_room_for(&self, bytes: usize) -> MutexGuard<'_, Cache> {
+        let mut cache = self.cache();
+        if cache.bytes > MAX_CACHED_BYTES {
+            *cache = Cache::default();
+        }
+        cache.bytes += bytes;
+        cache
+    }
+
     pub fn var_files_near(&self, root: &Path) -> Arc<[PathBuf]> {
         let known = self.cache().var_files.get(root).cloned();
         known.unwrap_or_else(|| {
@@ -95,12 +144,7 @@ impl Workspace {
             return source.clone();
         }
         let source = Source::read(dir, self.inputs.dialect);
-        let mut cache = self.cache();
-        if cache.bytes > MAX_CACHED_BYTES {
-            *cache = Cache::default();
-        }
-        cache.bytes += source.size();
-        cache.sources.insert(dir.to_owned(), source.clone());
+        self.cache_with_room_for(source.size()).sources.insert(dir.to_owned(), source.clone());
         source
     }
 }

@@ -88,7 +88,7 @@ impl Document<'_> {
                 stored.extend(
                     it.deposed_key
                         .is_none()
-                        .then(|| StoredInstance { address: it.address, values }),
+                        .then_some(StoredInstance { address: it.address, values }),
                 );
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{Data, Plan};
 use crate::syntax::Expr;
-use crate::terraform::root::Given;
+use crate::terraform::assignments::Given;
 use crate::terraform::{Scope, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -5,7 +5,7 @@ use super::walk::Next;
 use super::{End, Hop, Step, Supplier, Tracer, Via};
 use crate::syntax::Expr;
 use crate::syntax::ast::{self, ExprKind, StepKind};
-use crate::terraform::root::Given;
+use crate::terraform::assignments::Given;
 use crate::terraform::{Declaration, Repetition, Value};
 
 /// A default, and how many steps of the path lead to what it stands in for.

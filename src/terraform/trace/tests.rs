@@ -30,7 +30,7 @@ fn traced(
     };
     let path: Vec<Step> = path.split('.').map(step).collect();
     let (tracer, mut shown) = (Tracer::new(branches), Vec::new());
-    for scope in Scope::of_folder(session.module(&dir), None).tree() {
+    for scope in Scope::of_folder(session.module(&dir)).tree() {
         let Some(disk) = scope.module.declaration("resource", "cloud_disk", "it") else { continue };
         for instance in &scope.instances(disk).all {
             shown.extend(tracer.argument(&Body::of(instance), &path).iter().map(show));

@@ -29,6 +29,7 @@ impl Account {
         require_isolation();
         let home = TempDir::new().unwrap();
         symlink(toolchain.program_path(), home.path().join(toolchain.program)).unwrap();
+        symlink(setting("TERRAGRUNT"), home.path().join("terragrunt")).unwrap();
         let account = Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), home, toolchain };
         account.use_provider_of(toolchain);
         account

@@ -17,8 +17,11 @@ pub struct Root<'a> {
 
 impl Root<'_> {
     pub fn terraform(&self, arguments: &[&str]) -> Finished {
-        let mut command = self.account.command(self.account.toolchain.program);
-        run(command.args(arguments).current_dir(&self.folder))
+        self.run(self.account.toolchain.program, arguments)
+    }
+
+    pub fn run(&self, program: &str, arguments: &[&str]) -> Finished {
+        run(self.account.command(program).args(arguments).current_dir(&self.folder))
     }
 
     pub fn try_plan(&self) -> Run {

@@ -1,0 +1,103 @@
+//! Which root, and which of its workspaces, each state or plan belongs to.
+
+use super::{Error, RootFile};
+use crate::discover::Scan;
+use crate::outcome::Paths;
+use crate::terraform::roots::{local_workspaces, workspace_in, workspace_name};
+use crate::terraform::{RootId, Workspace, cleaned, source};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+const DEFAULT_WORKSPACE: &str = "default";
+const DEFAULT_STATE: &str = "terraform.tfstate";
+
+pub struct Assigner<'o> {
+    pub flag: &'static str,
+    pub paths: &'o Paths,
+    pub scan: &'o Scan,
+    pub workspace: &'o Workspace,
+}
+
+impl Assigner<'_> {
+    /// One for each file, and no two alike.
+    pub fn of(&self, files: &[RootFile]) -> Result<Vec<RootId>, Error> {
+        let roots = if files.is_empty() { BTreeSet::new() } else { self.roots() };
+        let mut owners: Vec<RootId> =
+            files.iter().map(|file| self.as_told(file, &roots)).collect::<Result<_, _>>()?;
+        let mut told: BTreeMap<PathBuf, BTreeSet<String>> = BTreeMap::new();
+        for RootId { dir, workspace } in owners.iter().cloned() {
+            told.entry(dir).or_default().extend(workspace);
+        }
+        let mut seen = BTreeSet::new();
+        for (owner, RootFile { file, .. }) in owners.iter_mut().zip(files) {
+            if owner.workspace.is_none() {
+                owner.workspace = self.implied_workspace(&owner.dir, file, &told[&owner.dir])?;
+            }
+            if !seen.insert(owner.clone()) {
+                let workspace = owner.workspace.iter().map(|name| format!("@{name}"));
+                let root = self.paths.shown(&owner.dir) + &String::from_iter(workspace);
+                return Err(Error::GivenTwice { flag: self.flag, root });
+            }
+        }
+        Ok(owners)
+    }
+
+    fn roots(&self) -> BTreeSet<&Path> {
+        let graph = &self.workspace.graph;
+        let is_root =
+            |dir: &&PathBuf| !graph.callers.contains_key(*dir) && !graph.units.contains_key(*dir);
+        let modules = self.scan.modules.keys().filter(is_root);
+        modules.chain(&self.scan.units).map(PathBuf::as_path).collect()
+    }
+
+    /// The root is the one named, the only one, or the one that the file lies in. The workspace is
+    /// the one named, or the one in the file's path.
+    fn as_told(&self, given: &RootFile, roots: &BTreeSet<&Path>) -> Result<RootId, Error> {
+        let (flag, file) = (self.flag, given.file.clone());
+        let real = file.canonicalize().unwrap_or_default();
+        let (root, named) = given.named();
+        let named = named.map(workspace_name).transpose();
+        let named = named.map_err(|error| Error::WorkspaceName(flag, error))?;
+        let dir = match root {
+            Some(root) => {
+                // The folder of a stack's unit need not exist yet.
+                let dir =
+                    root.canonicalize().unwrap_or_else(|_| cleaned(&self.paths.cwd.join(root)));
+                let is_root = self.scan.covers(&dir)
+                    || self.workspace.graph.terragrunt.contains_key(&dir)
+                    || source::is_root_folder(&dir);
+                is_root.then_some(dir).ok_or_else(|| Error::NotARoot { flag, root: root.into() })?
+            }
+            None => (roots.first().copied().filter(|_| roots.len() == 1))
+                .or_else(|| real.ancestors().find(|dir| roots.contains(dir)))
+                .ok_or_else(|| Error::WhichRoot { flag, file: file.clone() })?
+                .to_owned(),
+        };
+        match (named, workspace_in(&real).map(str::to_owned)) {
+            (Some(named), Some(found)) if named != found => {
+                Err(Error::OtherWorkspace { flag, file, found, named })
+            }
+            (named, found) => Ok(RootId { dir, workspace: named.or(found) }),
+        }
+    }
+
+    /// For a file that names no workspace. `taken` are those that the root's other files name.
+    fn implied_workspace(
+        &self,
+        dir: &Path,
+        file: &Path,
+        taken: &BTreeSet<String>,
+    ) -> Result<Option<String>, Error> {
+        let known = self.workspace.roots_in(dir).into_iter().filter_map(|root| root.workspace);
+        let known: BTreeSet<String> = known.chain(taken.iter().cloned()).collect();
+        let is_local_default = file.canonicalize().is_ok_and(|it| it == dir.join(DEFAULT_STATE));
+        if is_local_default && !(known.is_empty() && local_workspaces(dir).is_empty()) {
+            return Ok(Some(DEFAULT_WORKSPACE.to_owned()));
+        }
+        if known.len() <= 1 && taken.is_empty() {
+            return Ok(known.into_iter().next());
+        }
+        let (flag, file, root) = (self.flag, file.to_owned(), self.paths.shown(dir));
+        Err(Error::WhichWorkspace { flag, file, root })
+    }
+}

@@ -1,0 +1,114 @@
+//! What the configuration file and the flags say about single roots and their workspaces.
+
+use crate::terraform::VariableFlag;
+use globset::GlobMatcher;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// What has a state of its own.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RootId {
+    /// Where commands run.
+    pub dir: PathBuf,
+    /// `None` if none is named, so that commands go to whichever is selected.
+    pub workspace: Option<String>,
+}
+
+#[derive(Clone)]
+pub enum Folders {
+    All,
+    /// Matched against absolute paths. It covers all that is in a matching folder.
+    Matching(GlobMatcher),
+    Only(PathBuf),
+}
+
+/// Values for a root, or for one of its workspaces, which it thereby names.
+#[derive(Clone, Default)]
+pub struct RootRule {
+    pub workspace: Option<String>,
+    /// A relative path starts at the root.
+    pub flags: Vec<VariableFlag>,
+}
+
+#[derive(Clone, Default)]
+pub struct RootRules {
+    shared: Vec<(Option<GlobMatcher>, RootRule)>,
+    single: BTreeMap<PathBuf, Vec<RootRule>>,
+}
+
+impl RootRules {
+    pub fn add(&mut self, folders: Folders, rule: RootRule) {
+        match folders {
+            Folders::All => self.shared.push((None, rule)),
+            Folders::Matching(glob) => self.shared.push((Some(glob), rule)),
+            Folders::Only(dir) => self.single.entry(dir).or_default().push(rule),
+        }
+    }
+
+    pub fn add_workspace(&mut self, folders: Folders, name: &str) {
+        self.add(folders, RootRule { workspace: Some(name.to_owned()), flags: Vec::new() });
+    }
+
+    /// Patterns come first, so that a rule for one root wins.
+    fn of(&self, dir: &Path) -> impl Iterator<Item = &RootRule> {
+        let covers = |glob: &GlobMatcher| dir.ancestors().any(|dir| glob.is_match(dir));
+        let shared = self.shared.iter().filter(move |(glob, _)| glob.as_ref().is_none_or(covers));
+        shared.map(|(_, rule)| rule).chain(self.single.get(dir).into_iter().flatten())
+    }
+
+    pub fn workspaces(&self, dir: &Path) -> BTreeSet<&str> {
+        self.of(dir).filter_map(|rule| rule.workspace.as_deref()).collect()
+    }
+
+    /// Those of the folder, then those of the workspace.
+    pub fn flags(&self, dir: &Path, workspace: Option<&str>) -> Vec<VariableFlag> {
+        let mut rules: Vec<&RootRule> = self.of(dir).collect();
+        rules.retain(|rule| rule.workspace.as_deref().is_none_or(|name| Some(name) == workspace));
+        rules.sort_by_key(|rule| rule.workspace.is_some());
+        let from_root = |flag: &VariableFlag| match flag {
+            VariableFlag::File(path) => VariableFlag::File(super::cleaned(&dir.join(path))),
+            value => value.clone(),
+        };
+        rules.iter().flat_map(|rule| &rule.flags).map(from_root).collect()
+    }
+
+    /// The var files of all the workspaces of a root.
+    pub fn var_files(&self, dir: &Path) -> impl Iterator<Item = PathBuf> {
+        let files = self.of(dir).flat_map(|rule| &rule.flags).filter_map(VariableFlag::as_file);
+        files.map(|path| super::cleaned(&dir.join(path)))
+    }
+
+    /// The roots that have rules of their own.
+    pub fn named(&self) -> impl Iterator<Item = &PathBuf> {
+        self.single.keys()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{0}` is not a workspace name: Terraform allows letters, digits and any of -_.~$&+=:@")]
+pub struct BadWorkspaceName(String);
+
+/// Terraform takes only names that need no escape in the path of a URL.
+pub fn workspace_name(name: &str) -> Result<String, BadWorkspaceName> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_.~$&+=:@".contains(c);
+    match !name.is_empty() && name.chars().all(is_allowed) {
+        true => Ok(name.to_owned()),
+        false => Err(BadWorkspaceName(name.to_owned())),
+    }
+}
+
+/// The workspaces other than `default` that the local backend has a folder for.
+pub fn local_workspaces(root: &Path) -> BTreeSet<String> {
+    let entries = std::fs::read_dir(root.join(LOCAL_STATES)).into_iter().flatten().flatten();
+    let folders = entries.filter(|entry| entry.path().is_dir());
+    folders.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+}
+
+const LOCAL_STATES: &str = "terraform.tfstate.d";
+
+/// The workspace that a state's path names, as the local and the S3 backend lay them out.
+pub fn workspace_in(state: &Path) -> Option<&str> {
+    let parts: Vec<&str> = state.parent()?.iter().filter_map(|part| part.to_str()).collect();
+    let pair = parts.windows(2).rfind(|pair| matches!(pair[0], LOCAL_STATES | "env:"))?;
+    Some(pair[1])
+}

@@ -50,9 +50,11 @@ fn terragrunt_commands_lead_to_an_empty_plan() {
     let units = ["live/prod/shared", "live/prod/flags", STACK_UNIT];
     let plan = |unit| workspace.root(unit).run("terragrunt", &["plan", "-detailed-exitcode"]);
     for unit in units {
+        workspace.root(unit).run("terragrunt", &["init"]).succeeded();
         workspace.root(unit).run("terragrunt", &["apply", "-auto-approve"]).succeeded();
     }
-    assert_eq!(plan(units[0]).code, Some(2), "the unit drifts");
+    let drift = plan(units[0]);
+    assert_eq!(drift.code, Some(2), "{}{}", drift.stdout, drift.stderr);
     assert_eq!(workspace.tfsettle(&["--check", units[0]]).code, Some(1));
 
     workspace.sh(&workspace.tfsettle(&["--write"]).succeeded().stdout);

@@ -53,6 +53,9 @@ impl Account {
             .env("TF_VAR_moto_url", setting("MOTO_URL"))
             .env("TF_DISABLE_PLUGIN_TLS", "1")
             .env("CHECKPOINT_DISABLE", "1")
+            // Once there is a state, `init` looks for the provider despite the override.
+            .env("TG_NO_AUTO_INIT", "true")
+            .env("TG_NO_COLOR", "true")
             .env("AWS_ENDPOINT_URL", setting("MOTO_URL"))
             .env("AWS_ACCESS_KEY_ID", self.id.to_string())
             .env("AWS_SECRET_ACCESS_KEY", "unused")

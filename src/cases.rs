@@ -185,6 +185,7 @@ impl Case {
         }
         let states = self.states.iter().map(|name| RootFile { root: None, file: dir.join(name) });
         let mut report = engine::run(Request {
+            gate: &engine::Gate::default(),
             values: &Values { states: states.collect(), ..Values::default() },
             targets: &Targets::new(vec![dir.clone()]),
             paths: &Paths::new(dir),

@@ -14,8 +14,8 @@ Examples:
     tfsettle
   Apply them, and keep the import commands:
     tfsettle --write > imports.sh
-  Fail a build for drift that this branch affects:
-    tfsettle --check --changed-since origin/main
+  Fail a build for drift that this branch brings in:
+    tfsettle --check --new-since origin/main
   Split the tags of every Auto Scaling group:
     tfsettle --all --only asg-tags envs/prod
 
@@ -75,6 +75,7 @@ pub enum Format {
     Json,
     Sarif,
     Github,
+    Gitlab,
     Markdown,
 }
 
@@ -117,13 +118,36 @@ pub struct RunArgs {
     /// What to print on stdout
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
+    /// With --format sarif: leave out suppressed findings, which GitHub would open as alerts
+    #[arg(long)]
+    pub omit_suppressed: bool,
     /// Analyse every module with every codemod, to check the word search against
     #[arg(long, hide = true)]
     pub no_prefilter: bool,
     #[command(flatten)]
+    pub gate: GateArgs,
+    #[command(flatten)]
     pub config: ConfigArgs,
     #[command(flatten)]
     pub values: ValueArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "New findings only")]
+pub struct GateArgs {
+    /// Leave out the findings that this git branch or commit has too
+    #[arg(long, value_name = "REF")]
+    pub new_since: Option<String>,
+    /// Leave out the findings that this file lists
+    #[arg(long, value_name = "FILE", conflicts_with = "no_baseline")]
+    pub baseline: Option<PathBuf>,
+    /// Do without the baseline that the configuration file names
+    #[arg(long)]
+    pub no_baseline: bool,
+    /// List today's findings in this file, and do nothing else
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["write", "check", "format", "new_since", "baseline"])]
+    pub write_baseline: Option<PathBuf>,
 }
 
 #[derive(Args)]

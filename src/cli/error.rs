@@ -1,7 +1,7 @@
 //! Why a command cannot start or finish.
 
 use super::config::{FILE_NAME, globs};
-use super::git;
+use super::{baseline, git, history};
 use crate::kit::UnknownCodemod;
 use crate::outcome::Message;
 use crate::{engine, rules};
@@ -20,6 +20,10 @@ pub enum Error {
     Plans(#[from] super::plans::Error),
     #[error("--changed-since: {0}")]
     Git(#[from] git::Error),
+    #[error("--new-since: {0}")]
+    History(#[from] history::Error),
+    #[error(transparent)]
+    Baseline(#[from] baseline::Error),
     #[error("--var: write it as NAME=VALUE")]
     NoAssignment,
     #[error("--exclude: {0}")]

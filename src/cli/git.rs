@@ -23,21 +23,25 @@ fn in_brackets(detail: &Option<git::Error>) -> String {
 }
 
 pub fn changed_since(reference: &str, paths: &[PathBuf], cwd: &Path) -> Result<Changed, Error> {
+    let mut files = BTreeSet::new();
+    for repository in repositories(paths, cwd)? {
+        files.extend(differing(&repository, &fork_point(&repository, reference)?)?);
+    }
+    Ok(Changed { reference: reference.to_owned(), files })
+}
+
+pub fn repositories(paths: &[PathBuf], cwd: &Path) -> Result<BTreeSet<PathBuf>, Error> {
     let mut repositories = BTreeSet::new();
     for (path, dir) in paths.iter().filter_map(|path| Some((path, config::folder_of(path)?))) {
         let repository =
             git::repository_for(&dir, cwd).ok_or_else(|| Error::NoRepository(path.clone()))?;
         repositories.insert(repository.to_owned());
     }
-    let mut files = BTreeSet::new();
-    for repository in repositories {
-        files.extend(changed_files(&repository, reference)?);
-    }
-    Ok(Changed { reference: reference.to_owned(), files })
+    Ok(repositories)
 }
 
-/// Committed, staged, unstaged and untracked changes since `reference` and `HEAD` parted.
-fn changed_files(repository: &Path, reference: &str) -> Result<Vec<PathBuf>, Error> {
+/// The commit where `reference` and `HEAD` parted.
+pub fn fork_point(repository: &Path, reference: &str) -> Result<String, Error> {
     let git = |arguments: &[&str]| git::run(repository, arguments);
     let revision = format!("{reference}^{{commit}}");
     let commit = git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &revision])
@@ -48,10 +52,10 @@ fn changed_files(repository: &Path, reference: &str) -> Result<Vec<PathBuf>, Err
     }
     let base = git(&["merge-base", commit.trim(), "HEAD"])
         .map_err(|error| Error::NoHistory(reference.to_owned(), Some(error)))?;
-    Ok(differing(repository, base.trim())?)
+    Ok(base.trim().to_owned())
 }
 
-/// The files that differ from the commit `base`, those in submodules included.
+/// Committed, staged, unstaged and untracked changes since `base`, those in submodules included.
 fn differing(repository: &Path, base: &str) -> Result<Vec<PathBuf>, git::Error> {
     let git = |arguments: &[&str]| git::run(repository, arguments);
     // Settings can hide a submodule's changes.

@@ -1,10 +1,13 @@
 //! The command line: what each subcommand runs, and the exit status.
 
 mod args;
+mod baseline;
 mod catalogue;
 mod config;
 mod error;
+mod gating;
 mod git;
+mod history;
 mod output;
 mod plans;
 mod resolve;
@@ -19,8 +22,9 @@ use crate::engine::why::Premises;
 use crate::outcome::Report;
 use crate::report::terminal;
 use crate::write::Lock;
-use args::{Cli, Command, WhyArgs};
+use args::{Cli, Command, RunArgs, WhyArgs};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use output::Style;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -52,9 +56,15 @@ fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, Error> {
         None => {
             let mut settings = resolve::run(&cli.run, matches)?;
             settings.mode.shows_progress = io::stderr().is_terminal();
+            if let Some(file) = &cli.run.gate.write_baseline {
+                return Ok(status(&gating::write_baseline(&mut settings, file)?, false));
+            }
             let _lock = lock_to_write(&settings);
-            let mut report = engine::run(settings.request())?;
-            output::run(&mut report, &settings.paths, cli.run.format, cli.run.verbose)?;
+            let again = || resolve::run(&cli.run, matches);
+            let mut report = gating::run(&mut settings, &cli.run.gate, again)?;
+            let RunArgs { format, verbose, omit_suppressed, .. } = cli.run;
+            let style = Style { format, is_verbose: verbose, omits_suppressed: omit_suppressed };
+            output::run(&mut report, &settings.paths, style)?;
             Ok(status(&report, cli.run.check))
         }
         Some(Command::Why(arguments)) => why(arguments, matches),
@@ -101,7 +111,9 @@ fn why(arguments: &WhyArgs, matches: &ArgMatches) -> Result<u8, Error> {
     };
     let _lock = lock_to_write(&settings);
     let mut report = engine::why::run(settings.request(), &inputs, premises)?;
-    output::run(&mut report, &settings.paths, arguments.format, arguments.verbose)?;
+    let WhyArgs { format, verbose, .. } = *arguments;
+    let style = Style { format, is_verbose: verbose, omits_suppressed: false };
+    output::run(&mut report, &settings.paths, style)?;
     Ok(status(&report, arguments.check))
 }
 

@@ -5,23 +5,31 @@ use super::args::Format;
 use super::streams::{self, Out};
 use crate::migrate;
 use crate::outcome::{Message, Paths, Report};
-use crate::report::{github, json, markdown, patch, sarif, terminal, wording};
+use crate::report::{github, gitlab, json, markdown, patch, sarif, terminal, wording};
 use std::io::{self, Write};
 
-pub fn run(
-    report: &mut Report,
-    paths: &Paths,
-    format: Format,
-    is_verbose: bool,
-) -> Result<(), Error> {
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub format: Format,
+    pub is_verbose: bool,
+    pub omits_suppressed: bool,
+}
+
+pub fn run(report: &mut Report, paths: &Paths, style: Style) -> Result<(), Error> {
+    let Style { format, is_verbose, omits_suppressed } = style;
+    let mut omission = None;
     let printed = streams::print(|out| match format {
         Format::Text => patch_and_commands(out, report, paths),
         Format::Diff => patch(out, report, paths),
         Format::Json => json::write(out, report, paths),
-        Format::Sarif => sarif::write(out, report, paths),
+        Format::Sarif => {
+            sarif::write(out, report, paths, !omits_suppressed).map(|it| omission = it)
+        }
+        Format::Gitlab => gitlab::write(out, report, paths),
         Format::Github => github::write(out, report, paths),
         Format::Markdown => markdown::write(out, report),
     });
+    report.warnings.extend(omission.map(Message::new));
     let is_read = matches!(printed, Ok(true));
     if !is_read && report.is_written {
         keep_owed_commands(report);
@@ -40,13 +48,15 @@ pub fn run(
             }
             Ok(())
         }
-        Format::Json | Format::Sarif | Format::Github | Format::Markdown => {
+        Format::Json | Format::Sarif | Format::Github | Format::Gitlab | Format::Markdown => {
             // A workflow's runner obeys commands on stderr too, so no source text goes there.
             if format != Format::Github {
                 terminal::problems(out, report, screen)?;
             }
             terminal::conclude(out, &wording::verdict(report), screen)?;
-            if report.is_written && matches!(format, Format::Sarif | Format::Github) {
+            if report.is_written
+                && matches!(format, Format::Sarif | Format::Github | Format::Gitlab)
+            {
                 point_to_commands(out, report, screen)?;
             }
             Ok(())

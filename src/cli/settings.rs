@@ -3,7 +3,7 @@
 use super::Error;
 use crate::codemods;
 use crate::discover::{Changed, Targets};
-use crate::engine::{Mode, Request, Selection, Values};
+use crate::engine::{Gate, Mode, Request, Selection, Values};
 use crate::outcome::Paths;
 use std::path::PathBuf;
 
@@ -11,6 +11,9 @@ pub struct Settings {
     pub paths: Paths,
     pub targets: Targets,
     pub changed: Option<Changed>,
+    /// The file that the configuration names.
+    pub baseline: Option<PathBuf>,
+    pub gate: Gate,
     pub selection: Selection,
     pub values: Values,
     pub mode: Mode,
@@ -23,6 +26,8 @@ impl Settings {
             paths: Paths::new(cwd.map_err(Error::NoCurrentDirectory)?),
             targets: Targets::new(targets),
             changed: None,
+            baseline: None,
+            gate: Gate::default(),
             selection: Selection::new(codemods::built_in()),
             values: Values::default(),
             mode: Mode::default(),
@@ -30,7 +35,7 @@ impl Settings {
     }
 
     pub fn request(&self) -> Request<'_> {
-        let Self { paths, targets, changed, selection, values, mode } = self;
-        Request { paths, targets, changed: changed.as_ref(), selection, values, mode }
+        let Self { paths, targets, changed, gate, selection, values, mode, .. } = self;
+        Request { paths, targets, changed: changed.as_ref(), gate, selection, values, mode }
     }
 }

@@ -11,9 +11,37 @@ pub struct Changed {
     pub files: BTreeSet<PathBuf>,
 }
 
-impl Changed {
+/// The folders that a branch affects.
+pub struct Reach {
+    is_everything: bool,
+    affected: BTreeSet<PathBuf>,
+    /// They call a module that the branch has removed.
+    broken: BTreeSet<PathBuf>,
+    /// The modules and Terragrunt units that are neither.
+    pub untouched: BTreeSet<PathBuf>,
+}
+
+impl Reach {
+    pub fn touches(&self, dir: &Path) -> bool {
+        self.is_everything || self.affected.contains(dir) || self.broken.contains(dir)
+    }
+
     /// Takes the modules that no change reaches out of the analysis, and counts the rest.
-    pub fn narrow(&self, scan: &mut Scan, graph: &CallGraph, inputs: &Inputs) -> usize {
+    pub fn narrow(&self, scan: &mut Scan, graph: &CallGraph) -> usize {
+        let mut count = 0;
+        for (dir, module) in &mut scan.modules {
+            let is_affected = self.is_everything || self.affected.contains(dir);
+            module.is_candidate &= is_affected;
+            module.is_unaffected = !is_affected;
+            count += usize::from(is_affected);
+        }
+        scan.foreign.retain(|dir| self.is_everything || self.affected.contains(dir));
+        count + scan.foreign.iter().filter(|dir| !graph.downloaded.contains_key(*dir)).count()
+    }
+}
+
+impl Changed {
+    pub fn reach(&self, scan: &Scan, graph: &CallGraph, inputs: &Inputs) -> Reach {
         let mut callees: Edges<'_> = BTreeMap::new();
         let mut callers: Edges<'_> = BTreeMap::new();
         for (module, users) in graph.callers.iter().chain(&graph.units) {
@@ -26,19 +54,21 @@ impl Changed {
         let mut affected = reachable(&origins, &callees);
         affected.extend(reachable(&origins, &callers));
         affected.extend(self.files.iter().filter_map(|file| file.parent()));
-        let is_all_affected = inputs
+        let is_everything = inputs
             .flags
             .iter()
             .any(|flag| matches!(flag, VariableFlag::File(path) if self.files.contains(path)));
-        let mut count = 0;
-        for (dir, module) in &mut scan.modules {
-            let is_affected = is_all_affected || affected.contains(dir.as_path());
-            module.is_candidate &= is_affected;
-            module.is_unaffected = !is_affected;
-            count += usize::from(is_affected);
-        }
-        scan.foreign.retain(|dir| is_all_affected || affected.contains(dir.as_path()));
-        count + scan.foreign.iter().filter(|dir| !graph.downloaded.contains_key(*dir)).count()
+        let broken = scan.dangling.iter().filter(|(_, callee)| origins.contains(callee));
+        let mut reach = Reach {
+            is_everything,
+            affected: affected.into_iter().map(Path::to_owned).collect(),
+            broken: broken.map(|(caller, _)| caller.clone()).collect(),
+            untouched: BTreeSet::new(),
+        };
+        let known = scan.modules.keys().chain(&scan.units).map(PathBuf::as_path);
+        let known = known.chain(callees.into_keys()).chain(callers.into_keys());
+        reach.untouched = known.filter(|dir| !reach.touches(dir)).map(Path::to_owned).collect();
+        reach
     }
 
     /// The modules and Terragrunt units whose code or inputs changed.

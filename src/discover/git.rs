@@ -17,13 +17,21 @@ pub enum Error {
 }
 
 pub fn run(repository: &Path, arguments: &[&str]) -> Result<String, Error> {
+    output(command(repository).args(arguments))
+}
+
+pub fn command(repository: &Path) -> Command {
     let mut command = Command::new("git");
     // A repository's settings can name a program to run as its monitor.
-    command.args(["-c", "core.fsmonitor="]).args(arguments);
+    command.args(["-c", "core.fsmonitor="]).current_dir(repository).stdin(Stdio::null());
     for name in REPOSITORY_VARIABLES {
         command.env_remove(name);
     }
-    let output = command.current_dir(repository).stdin(Stdio::null()).output()?;
+    command
+}
+
+pub fn output(command: &mut Command) -> Result<String, Error> {
+    let output = command.output()?;
     if output.status.success() {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     } else {

@@ -75,6 +75,7 @@ pub fn build(
     for (caller, source, callee) in resolved {
         let Some(callee) = callee else {
             doubtful.insert(caller.to_owned());
+            scan.dangling.push((caller.to_owned(), cleaned(&caller.join(source))));
             continue;
         };
         graph.sources.entry(caller.into()).or_default().insert(source.to_owned(), callee.clone());

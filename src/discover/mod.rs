@@ -17,7 +17,7 @@ use crate::outcome::Message;
 use crate::outcome::Paths;
 use crate::terraform::source::Dialect;
 use crate::terraform::{CallGraph, Inputs, Workspace, downloads, source, terragrunt};
-pub use changed::Changed;
+pub use changed::{Changed, Reach};
 pub use computed::follow_computed_sources;
 use foldhash::{HashMap, HashMapExt, HashSet};
 pub use foreign::follow_foreign_sources;
@@ -112,6 +112,8 @@ pub struct Scan {
     git_sources: Vec<(PathBuf, String)>,
     /// The modules that are checked for a root under the paths, and are not to be edited.
     pub foreign: BTreeSet<PathBuf>,
+    /// Each folder that calls a module which does not exist, and where that would be.
+    dangling: Vec<(PathBuf, PathBuf)>,
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
 }

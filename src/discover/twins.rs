@@ -16,7 +16,7 @@ pub fn unread(files: &[&Found], is_named: impl Fn(&Found) -> bool, paths: &Paths
         // The walk has not seen the siblings of a named file.
         let has_twin = if is_named(file) { twin.is_file() } else { tofu.contains(twin.as_path()) };
         has_twin.then(|| {
-            Message::new(format!(
+            Message::about(twin.parent().unwrap_or(&twin), format!(
                 "{} is not checked, as OpenTofu reads {name} in its place; say which program runs it with --tool terraform or --tool tofu",
                 paths.shown(&file.path)
             ))

@@ -38,14 +38,18 @@ impl Finder<'_> {
         scan.units
             .extend(units.iter().filter(|it| is_covered(&it.place)).map(|it| it.place.dir.clone()));
         if self.targets.asks_terragrunt {
-            let ask = |unit: &mut Unit| self.ask(unit, scan, graph).err();
+            let ask = |unit: &mut Unit| self.ask(unit, scan, graph).err().map(Message::new);
             let errors: Vec<Message> = units.par_iter_mut().filter_map(ask).collect();
             scan.errors.extend(errors);
         }
         for mut unit in units {
             let warnings = self.link(&mut unit, graph);
             if scan.units.contains(&unit.place.dir) {
-                scan.warnings.extend(warnings);
+                let about = |it: Message| Message::about(&unit.place.dir, it.text);
+                scan.warnings.extend(warnings.into_iter().map(about));
+            }
+            if let (UnitSource::Local(module), None) = (&unit.source, &unit.module) {
+                scan.dangling.push((unit.place.dir.clone(), module.clone()));
             }
             graph.terragrunt.insert(unit.place.dir.clone(), unit);
         }
@@ -84,7 +88,7 @@ impl Finder<'_> {
     }
 
     /// Reads the unit again from what Terragrunt says, if the run depends on a part that is unknown.
-    fn ask(&self, unit: &mut Unit, scan: &Scan, graph: &CallGraph) -> Result<(), Message> {
+    fn ask(&self, unit: &mut Unit, scan: &Scan, graph: &CallGraph) -> Result<(), String> {
         let dir = &unit.place.dir;
         let matters = match &unit.source {
             _ if scan.units.contains(dir) => true,
@@ -100,7 +104,7 @@ impl Finder<'_> {
             return Ok(());
         }
         let rendered = render::configuration(dir)
-            .map_err(|error| Message::new(format!("{}: {error}", self.display.shown(dir))))?;
+            .map_err(|error| format!("{}: {error}", self.display.shown(dir)))?;
         if let Some(told) = Unit::read(self.workspace, unit.place.clone(), Some(&rendered)) {
             *unit = told;
         }

@@ -1,13 +1,16 @@
 //! Follows each finding across the passes, and decides whether its fix may be applied.
 
 use super::foreign::Remote;
+use super::gate::Renames;
 use super::handover::{Handover, Visits};
-use super::owners::Owner;
+use super::owners::{Owner, is_var_file};
 use super::passes::Constraints;
 use super::{Engine, Outcome, Request};
 use crate::kit;
 use crate::kit::{Codemod, Context, Fix, Site};
-use crate::outcome::{Finding, LineRange, Location, Paths, Related, Remedy, Root, Status};
+use crate::outcome::{
+    Finding, Hidden, LineRange, Location, Related, Remedy, Root, Status, with_slashes,
+};
 use crate::syntax::{File, Item, Span};
 use crate::terraform::downloads::is_in_a_cache;
 use crate::terraform::source::Source;
@@ -19,17 +22,23 @@ use std::sync::Arc;
 /// The codemod, the resource's address, and the finding's detail.
 pub type Identity = (String, String, String);
 
-/// One resource can have a finding for each caller, so the place that the fix edits is a detail.
 pub fn identity(
-    paths: &Paths,
     codemod: &Codemod,
     found: &kit::Finding<'_>,
     owner: Option<&Owner<'_>>,
 ) -> Identity {
-    let place =
-        owner.map(|it| format!(" at {}: {}", paths.shown(&it.sites[0].file.path), it.place()));
-    let detail = found.detail.clone() + &place.unwrap_or_default();
-    (codemod.name.clone(), found.resource.address(), detail)
+    (codemod.name.clone(), found.resource.address(), found.detail.clone() + &place(found, owner))
+}
+
+/// One resource can have a finding for each caller, so the place that the fix edits is a detail.
+/// Baselines keep it, so it names no module's file, and starts at the resource's own folder.
+pub fn place(found: &kit::Finding<'_>, owner: Option<&Owner<'_>>) -> String {
+    let Some(owner) = owner else { return String::new() };
+    let file = owner.sites[0].file;
+    let path = if is_var_file(file) { &file.path } else { &owner.dir };
+    let home = found.resource.block.file.path.parent().unwrap_or(path);
+    let relative = pathdiff::diff_paths(path, home).unwrap_or_default();
+    format!(" at {}: {}", with_slashes(&relative), owner.place())
 }
 
 struct Entry {
@@ -51,6 +60,9 @@ pub struct Ledger<'l> {
     last_runs: BTreeMap<String, usize>,
     entries: BTreeMap<Identity, Entry>,
     suggestions: Vec<Finding>,
+    /// The findings that are not new.
+    old: BTreeMap<Identity, Hidden>,
+    renames: Option<Renames>,
     roots: Option<Arc<[Root]>>,
 }
 
@@ -71,6 +83,8 @@ impl<'l> Ledger<'l> {
             last_runs: BTreeMap::new(),
             entries: BTreeMap::new(),
             suggestions: Vec::new(),
+            old: BTreeMap::new(),
+            renames: None,
             roots: None,
         }
     }
@@ -105,24 +119,25 @@ impl<'l> Ledger<'l> {
         {
             return None;
         }
-        let identity = identity(self.engine.request.paths, codemod, &found, owner.as_ref());
-        let is_wanted =
-            found.drifts || context.options.all || self.constraints.forced.contains(&identity);
+        let identity = identity(codemod, &found, owner.as_ref());
+        let is_forced = self.constraints.forced.contains(&identity);
+        let gate = self.engine.request.gate;
+        let hider = gate.hider(context, &codemod.name, &found, owner.as_ref(), &mut self.renames);
+        if let Some(by) = hider.filter(|_| !is_forced) {
+            if is_on && !self.old.contains_key(&identity) {
+                let finding = self.set_aside(context, codemod, &found, owner.as_ref());
+                self.old.insert(identity, Hidden { finding, by });
+            }
+            return None;
+        }
+        let is_wanted = found.drifts || context.options.all || is_forced;
         let obstacle = match (&remote, &owner) {
             (Some(remote), owner) if owner.as_ref().is_none_or(|it| is_in_a_cache(&it.dir)) => {
                 Some(self.engine.advice(remote, &found))
             }
             _ => self.obstacle(context, codemod, &found, owner.as_ref()),
         };
-        let status = match (found.drifts, &obstacle) {
-            (_, Some(_)) if is_wanted => Status::Manual,
-            (true, _) => Status::Drift,
-            (false, _) => Status::Latent,
-        };
-        let remedy = match (&obstacle, &found.fix) {
-            (None, Ok(fix)) => Remedy::Available { summary: fix.summary.clone() },
-            _ => Remedy::Blocked { reason: obstacle.clone().unwrap_or_default() },
-        };
+        let (status, remedy) = assess(&found, is_wanted, obstacle.clone());
         match self.entries.get_mut(&identity) {
             Some(Entry { finding, owner: None, .. }) if finding.is_rewritten() => {}
             Some(entry) => {
@@ -150,6 +165,19 @@ impl<'l> Ledger<'l> {
         self.entries.get_mut(&identity)?.owner = Some(owner.dir);
         self.mark_rewritten(&identity, &fix);
         None
+    }
+
+    /// A finding that is reported as hidden, and not fixed.
+    pub fn set_aside<'a>(
+        &mut self,
+        context: &Context<'a>,
+        codemod: &Codemod,
+        found: &kit::Finding<'a>,
+        owner: Option<&Owner<'a>>,
+    ) -> Finding {
+        let obstacle = self.obstacle(context, codemod, found, owner);
+        let (status, remedy) = assess(found, found.drifts, obstacle);
+        self.describe(context, &identity(codemod, found, owner), found, owner, status, remedy)
     }
 
     pub fn mark_rewritten(&mut self, identity: &Identity, fix: &Fix<'_>) {
@@ -184,6 +212,7 @@ impl<'l> Ledger<'l> {
         outcome.findings.extend(self.constraints.guest_findings(&self.visits));
         outcome.handed = (!handovers.is_empty()).then(|| (settled.clone(), handovers));
         outcome.suggestions = self.suggestions;
+        outcome.hidden = self.old.into_values().collect();
     }
 
     fn describe<'a>(
@@ -268,4 +297,17 @@ impl<'l> Ledger<'l> {
         }
         (original, found.map_or(Span::default(), |item| Site::from(item).span))
     }
+}
+
+fn assess(found: &kit::Finding<'_>, is_wanted: bool, obstacle: Option<String>) -> (Status, Remedy) {
+    let status = match (found.drifts, &obstacle) {
+        (_, Some(_)) if is_wanted => Status::Manual,
+        (true, _) => Status::Drift,
+        (false, _) => Status::Latent,
+    };
+    let remedy = match (obstacle, &found.fix) {
+        (None, Ok(fix)) => Remedy::Available { summary: fix.summary.clone() },
+        (obstacle, _) => Remedy::Blocked { reason: obstacle.unwrap_or_default() },
+    };
+    (status, remedy)
 }

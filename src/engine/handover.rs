@@ -102,7 +102,7 @@ impl Engine<'_> {
                 for found in (codemod.check)(&context) {
                     let Ok(fix) = &found.fix else { continue };
                     let owner = Owner::of(&context, fix).filter(|it| it.dir == host.module.dir());
-                    let identity = identity(self.request.paths, codemod, &found, owner.as_ref());
+                    let identity = identity(codemod, &found, owner.as_ref());
                     if owner.is_none() || !handed.contains(&identity) {
                         continue;
                     }

@@ -1,9 +1,11 @@
 //! Runs the codemods over every candidate module in parallel, and gathers one report.
 
 mod blocks;
+mod comments;
 mod error;
 mod findings;
 mod foreign;
+mod gate;
 mod handover;
 pub mod imports;
 mod inputs;
@@ -19,16 +21,18 @@ mod selection;
 mod shared_files;
 #[cfg(test)]
 mod tests;
+mod untouched;
 pub mod why;
 mod writing;
 
 pub use error::Error;
+pub use gate::{Gate, Known};
 pub use request::{Mode, Request, RootFile, Values};
 pub use selection::{PathRule, Selection};
 
-use crate::discover::{self, Prefilter, Scan};
+use crate::discover::{self, Changed, Prefilter, Scan};
 use crate::kit::{Codemod, StateStep};
-use crate::outcome::{Affected, Change, CodemodSummary, Finding, Message, Report, Step};
+use crate::outcome::{Affected, Change, CodemodSummary, Finding, Hidden, Message, Report, Step};
 use crate::terraform::Workspace;
 use crate::terraform::source::Source;
 use crate::write::Snapshot;
@@ -61,6 +65,8 @@ struct Outcome {
     suggestions: Vec<Finding>,
     /// The findings whose fixes other modules are to make, with the code that they were found in.
     handed: Option<(Source, Vec<handover::Handover>)>,
+    hidden: Vec<Hidden>,
+    comments: comments::Comments,
     suppressed: usize,
     changes: Vec<Change>,
     /// Only if the changes are to be written.
@@ -87,8 +93,11 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
         );
         let (mut scan, graph) = discover::scan(request.targets, &prefilter, request.paths)?;
         let workspace = inputs::workspace(request, &mut scan, graph)?;
-        let affected = request.changed.map(|changed| Affected {
-            modules: changed.narrow(&mut scan, &workspace.graph, &workspace.inputs),
+        let reach = |changed: &Changed| changed.reach(&scan, &workspace.graph, &workspace.inputs);
+        let reaches: Vec<_> =
+            request.changed.into_iter().chain(&request.gate.branch).map(reach).collect();
+        let affected = request.changed.zip(reaches.first()).map(|(changed, reach)| Affected {
+            modules: reach.narrow(&mut scan, &workspace.graph),
             since: changed.reference.clone(),
         });
         let mut report = Report {
@@ -125,6 +134,11 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
         let mut outcomes: Vec<Outcome> = candidates.iter().par_bridge().map(settle).collect();
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
         let batches = engine.reconcile(&mut outcomes);
+        comments::warn_of_unused(&mut outcomes);
+        report.stale = gate::stale_entries(request, &outcomes, &reaches);
+        for reach in &reaches {
+            untouched::silence(reach, request.paths, &mut outcomes, &mut report);
+        }
         conclude(request, &scan, &workspace, outcomes, batches, &owed, &mut report);
         // Nothing needs to wait while the trees are freed.
         rayon::spawn(move || drop((workspace, scan)));
@@ -199,6 +213,7 @@ impl Outcome {
     fn add_to(self, report: &mut Report) {
         report.findings.extend(self.findings);
         report.suggestions.extend(self.suggestions);
+        report.hidden.extend(self.hidden);
         report.suppressed += self.suppressed;
         report.changes.extend(self.changes);
         report.steps.extend(self.steps);

@@ -67,6 +67,7 @@ impl Engine<'_> {
             if round.splices.is_empty() {
                 ledger.close(&source, outcome);
                 outcome.changes = self.changes(&as_read, &source);
+                self.review_comments(&original, &source, constraints, &is_editable, outcome);
                 self.add_steps(&source, outcome)?;
                 let will_write = self.request.mode.writes && !outcome.changes.is_empty();
                 outcome.as_read = will_write.then(|| write::Snapshot::of(&as_read));
@@ -129,7 +130,7 @@ impl Engine<'_> {
             }
         }
         self.visit(&context, ledger.constraints, &mut ledger.visits, &mut round);
-        outcome.suppressed = outcome.suppressed.max(context.suppressed_count());
+        outcome.comments.were_met |= context.suppressions.has_met_any();
         self.report_problems(session, source, outcome)?;
         Ok(round)
     }
@@ -148,7 +149,10 @@ impl Engine<'_> {
     }
 
     /// Indexes into the prefilter's codemods.
-    fn triggered<'f>(&self, files: impl IntoIterator<Item = &'f Arc<File>>) -> BTreeSet<usize> {
+    pub(super) fn triggered<'f>(
+        &self,
+        files: impl IntoIterator<Item = &'f Arc<File>>,
+    ) -> BTreeSet<usize> {
         if !self.request.targets.uses_prefilter {
             return (0..self.prefilter.codemods.len()).collect();
         }

@@ -1,6 +1,6 @@
 //! What the engine is asked to do.
 
-use super::Selection;
+use super::{Gate, Selection};
 use crate::discover::{Changed, Targets};
 use crate::migrate::{ImportStyle, Migrator};
 use crate::outcome::{Paths, Tool};
@@ -58,6 +58,7 @@ pub struct Request<'r> {
     pub paths: &'r Paths,
     pub targets: &'r Targets,
     pub changed: Option<&'r Changed>,
+    pub gate: &'r Gate,
     pub selection: &'r Selection,
     pub values: &'r Values,
     pub mode: &'r Mode,

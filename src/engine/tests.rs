@@ -37,6 +37,7 @@ fn written(files: &[(&str, &str)]) -> (Vec<String>, Vec<String>) {
     }
     let codemod = Codemod::new("zones", "", lower_zones).with_triggers(&[&["cloud_disk"]]);
     let report = run(Request {
+        gate: &super::Gate::default(),
         paths: &Paths::new(dir.clone()),
         targets: &Targets::new(vec![dir.clone()]),
         changed: None,

@@ -1,12 +1,12 @@
 //! What a codemod is given: one module, seen alone and from each of its callers.
 
-use super::suppression::{self, Directive};
+use super::suppression::Suppressions;
 use super::{Refusal, Site, readers};
-use crate::syntax::{Block, File, Item, Span};
+use crate::syntax::{Block, Item};
 use crate::terraform::versions::{self, Version};
 use crate::terraform::{Declaration, Instance, Module, Problem, Referrer, Scope};
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 #[derive(Clone, Default, Debug)]
@@ -33,9 +33,6 @@ impl Options {
     }
 }
 
-/// A codemod, and the file and span of a resource that it must leave alone.
-type Suppressed = (String, *const File, Option<Span>);
-
 pub struct Context<'a> {
     pub module: &'a Module<'a>,
     pub options: Options,
@@ -43,8 +40,8 @@ pub struct Context<'a> {
     pub detached: &'a Scope<'a>,
     scopes: OnceCell<Rc<[&'a Scope<'a>]>>,
     new_names: Rc<RefCell<HashSet<(&'static str, String)>>>,
-    directives: RefCell<HashMap<*const File, Vec<Directive<'a>>>>,
-    suppressed: RefCell<HashSet<Suppressed>>,
+    pub suppressions: Suppressions<'a>,
+    heeds_comments: bool,
     pub(super) readers: readers::Cache<'a>,
 }
 
@@ -56,8 +53,8 @@ impl<'a> Context<'a> {
             detached: Scope::detached(module),
             scopes: OnceCell::new(),
             new_names: Rc::default(),
-            directives: RefCell::default(),
-            suppressed: RefCell::default(),
+            suppressions: Suppressions::default(),
+            heeds_comments: true,
             readers: readers::Cache::default(),
         }
     }
@@ -207,20 +204,12 @@ impl<'a> Context<'a> {
 
     /// Whether a comment turns `codemod` off at `site`. The engine asks this of every finding.
     pub fn is_suppressed(&self, codemod: &str, site: Site<'a>) -> bool {
-        let mut by_file = self.directives.borrow_mut();
-        let directives =
-            by_file.entry(site.file).or_insert_with(|| suppression::directives(site.file));
-        let is_suppressed = suppression::is_suppressed(directives, codemod, site);
-        if is_suppressed {
-            let resource = site.file.items_around(site.span).first().map(|item| item.span());
-            self.suppressed.borrow_mut().insert((codemod.to_owned(), site.file, resource));
-        }
-        is_suppressed
+        self.suppressions.covers(codemod, site) && self.heeds_comments
     }
 
-    /// How often comments have turned a codemod off on a resource, each pair counted once.
-    pub fn suppressed_count(&self) -> usize {
-        self.suppressed.borrow().len()
+    /// Codemods then report what the comments would hide.
+    pub fn heeding_no_comment(self) -> Self {
+        Self { heeds_comments: false, ..self }
     }
 
     /// Stops work on the whole module with an error.

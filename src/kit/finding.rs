@@ -47,6 +47,7 @@ impl<'a> From<Expr<'a>> for Site<'a> {
 pub struct Finding<'a> {
     pub resource: &'a Declaration<'a>,
     /// Tells apart several findings of one codemod on one resource. It must survive other edits.
+    /// What follows a comma only tells where it is.
     pub detail: String,
     /// False for a latent finding.
     pub drifts: bool,
@@ -75,6 +76,11 @@ impl<'a> Finding<'a> {
             cause: cause.into(),
             fix,
         }
+    }
+
+    /// The part of `detail` that holds when blocks are added or put in another order.
+    pub fn subject(&self) -> &str {
+        self.detail.split(',').next().unwrap_or_default()
     }
 }
 

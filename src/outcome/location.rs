@@ -4,6 +4,7 @@ use super::Paths;
 use crate::syntax::{File, Position, Span, trivia};
 use crate::terraform::var_files::is_var_file;
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 /// A snippet is cut to about this many bytes on either side of its start.
 const SNIPPET_BYTES: usize = 2_000;
@@ -21,6 +22,12 @@ pub struct Location {
 }
 
 impl Location {
+    /// For a format that wants a line where there is only a file.
+    pub fn start_of(path: &str) -> Self {
+        let start = Position { line: 1, column: 1 };
+        Self { path: path.to_owned(), start, end: start, snippet: String::new(), span: Span::at(0) }
+    }
+
     pub fn new(paths: &Paths, file: &File, span: Span) -> Self {
         if let Some((generator, span)) = &file.generator {
             return Self::new(paths, generator, *span);
@@ -79,15 +86,21 @@ impl LineRange {
 pub struct Message {
     pub location: Option<Location>,
     pub text: String,
+    /// The folder of the module that it is about, where no location shows that.
+    pub module: Option<PathBuf>,
 }
 
 impl Message {
     pub fn new(text: String) -> Self {
-        Self { location: None, text }
+        Self { location: None, text, module: None }
     }
 
     pub fn at(location: Location, text: String) -> Self {
-        Self { location: Some(location), text }
+        Self { location: Some(location), text, module: None }
+    }
+
+    pub fn about(module: &Path, text: String) -> Self {
+        Self { module: Some(module.to_owned()), ..Self::new(text) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The result of a run, as plain data. Every position refers to the files as they were read.
 
 mod finding;
+mod hidden;
 mod location;
 mod paths;
 mod plan;
@@ -9,8 +10,9 @@ mod step;
 
 pub use crate::terraform::plan::{Action as PlannedAction, MASK};
 pub use finding::{Finding, Related, Remedy, Root, Status, folder};
+pub use hidden::{FindingKey, Hidden, Hider};
 pub use location::{LineRange, Location, Message};
-pub use paths::Paths;
+pub use paths::{Paths, with_slashes};
 pub use plan::{Explained, PlanAccount, Reason, ShownDifference, Verdict};
 pub use report::{Affected, Change, CodemodSummary, Report};
 pub use step::{Action, Step, Tool};

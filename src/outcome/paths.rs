@@ -38,3 +38,9 @@ impl Paths {
         }
     }
 }
+
+/// A relative path as it is spelt on every system.
+pub fn with_slashes(path: &Path) -> String {
+    let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}

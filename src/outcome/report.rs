@@ -1,6 +1,6 @@
 //! All that a run found and did.
 
-use super::{Finding, Message, PlanAccount, Status, Step};
+use super::{Finding, FindingKey, Hidden, Hider, Message, PlanAccount, Status, Step};
 use std::path::PathBuf;
 
 #[derive(Default)]
@@ -10,6 +10,9 @@ pub struct Report {
     pub suggestions: Vec<Finding>,
     /// Only from `tfsettle why`.
     pub plans: Vec<PlanAccount>,
+    pub hidden: Vec<Hidden>,
+    /// The baseline's entries that nothing matches any more.
+    pub stale: Vec<FindingKey>,
     pub changes: Vec<Change>,
     pub steps: Vec<Step>,
     pub errors: Vec<Message>,
@@ -33,6 +36,9 @@ impl Report {
         for findings in [&mut self.findings, &mut self.suggestions] {
             findings.sort_by(|a, b| (&a.location, &a.codemod).cmp(&(&b.location, &b.codemod)));
         }
+        self.hidden.sort_by(|Hidden { finding: a, .. }, Hidden { finding: b, .. }| {
+            (&a.location, &a.codemod, &a.detail).cmp(&(&b.location, &b.codemod, &b.detail))
+        });
         self.changes.sort_by(|a, b| a.path.cmp(&b.path));
         self.changes.dedup_by(|a, b| a.path == b.path);
         self.steps.sort_by(|a, b| {
@@ -49,6 +55,15 @@ impl Report {
 
     pub fn count(&self, status: Status) -> usize {
         self.findings.iter().filter(|finding| finding.status == status).count()
+    }
+
+    pub fn count_in_baseline(&self) -> usize {
+        self.hidden.iter().filter(|it| matches!(it.by, Hider::Baseline { .. })).count()
+    }
+
+    /// The findings that the commit of `--new-since` has too.
+    pub fn count_not_new(&self) -> usize {
+        self.hidden.iter().filter(|it| matches!(it.by, Hider::History)).count()
     }
 
     pub fn has_drift(&self) -> bool {

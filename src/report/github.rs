@@ -5,6 +5,9 @@ use crate::outcome::Paths;
 use crate::outcome::{Finding, Location, Message, Report, Status};
 use std::io::{self, Write};
 
+/// GitHub shows this many annotations of each level for a step.
+const SHOWN: usize = 10;
+
 pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result<()> {
     let mut annotate = |level: &str, location: Option<&Location>, title: &str, lines: &[String]| {
         let place = location.map(|it| place(it, paths)).unwrap_or_default();
@@ -12,7 +15,7 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
         writeln!(out, "::{level} {place}title={}::{}", property(title), lines.join("%0A"))
     };
     for (level, messages) in [("error", &report.errors), ("warning", &report.warnings)] {
-        for Message { location, text } in messages {
+        for Message { location, text, .. } in messages {
             annotate(level, location.as_ref(), "tfsettle", std::slice::from_ref(text))?;
         }
     }
@@ -23,6 +26,8 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
         .enumerate()
         .partition(|(_, finding)| finding.fails_check() || !report.plans.is_empty());
     let latent: Vec<&Finding> = latent.into_iter().map(|(_, finding)| finding).collect();
+    let drifting = counted.iter().filter(|(_, finding)| finding.status != Status::Latent).count();
+    let errors = report.errors.len() + drifting;
     for (index, finding) in counted {
         let level = if finding.status == Status::Latent { "warning" } else { "error" };
         let title = format!("tfsettle {} ({})", finding.codemod, finding.status.name());
@@ -43,11 +48,16 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
             &entry.explanation(),
         )?;
     }
-    // GitHub shows ten notices a step, so these are summed up.
+    let excess = (errors > SHOWN).then(|| {
+        format!(
+            "GitHub annotates only {SHOWN} of these {errors} errors; the step's log has them all"
+        )
+    });
+    // Notices are limited too, so these are summed up.
     let latent = (!latent.is_empty()).then(|| {
         format!("latent, and left alone without --all: {}", wording::codemod_counts(latent))
     });
-    for note in latent.into_iter().chain(wording::suggestions(report)) {
+    for note in excess.into_iter().chain(latent).chain(wording::suggestions(report)) {
         annotate("notice", None, "tfsettle", &[note])?;
     }
     Ok(())

@@ -25,6 +25,8 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
             "latent": report.count(Status::Latent),
             "manual": report.count(Status::Manual),
             "suppressed": report.suppressed,
+            "in_baseline": report.count_in_baseline(),
+            "not_new": report.count_not_new(),
         },
         "findings": Value::from_iter(report.findings.iter().map(finding)),
         "suggestions": Value::from_iter(report.suggestions.iter().map(finding)),

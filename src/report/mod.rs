@@ -1,8 +1,10 @@
 //! One printer for each format.
 
 mod edits;
+mod fingerprint;
 mod fixes;
 pub mod github;
+pub mod gitlab;
 pub mod json;
 mod lines;
 pub mod markdown;

@@ -103,7 +103,11 @@ pub fn verdict(report: &Report) -> String {
     let counts = statuses.iter().map(|status| (report.count(*status), status.name()));
     let counts = counts.chain([(report.suppressed, "suppressed")]).filter(|(count, _)| *count > 0);
     let counts: Vec<String> = counts.map(|(count, name)| format!("{count} {name}")).collect();
-    let found = if counts.is_empty() { "No findings".to_owned() } else { counts.join(", ") };
+    let (none, old) = match old_findings(report) {
+        0 => ("No findings", String::new()),
+        count => ("No new findings", format!("; {} left out", counted(count, "old finding"))),
+    };
+    let found = if counts.is_empty() { none.to_owned() } else { counts.join(", ") };
     let scope = match &report.affected {
         Some(it) => {
             format!("{} affected by changes since {}", counted(it.modules, "module"), it.since)
@@ -116,11 +120,19 @@ pub fn verdict(report: &Report) -> String {
         (false, true) => format!("Rewrote {changed}."),
         (false, false) => format!("--write would change {changed}."),
     };
-    let errors = match report.errors.len() {
+    format!("{found} in {scope}{old}. {outcome}{}", incompleteness(report))
+}
+
+/// A sentence to append, or nothing.
+pub fn incompleteness(report: &Report) -> String {
+    match report.errors.len() {
         0 => String::new(),
         count => format!(" The run is incomplete: {}.", counted(count, "error")),
-    };
-    format!("{found} in {scope}. {outcome}{errors}")
+    }
+}
+
+fn old_findings(report: &Report) -> usize {
+    report.count_in_baseline() + report.count_not_new()
 }
 
 /// The last line of `tfsettle imports`.
@@ -149,6 +161,7 @@ fn why_unchanged(report: &Report) -> String {
         (has(Status::Drift) || has(Status::Manual), "what drifts needs a person"),
         (has(Status::Latent), "latent findings are left alone without --all"),
         (report.suppressed > 0, "tfsettle-ignore comments hide findings"),
+        (old_findings(report) > 0, "old findings are left alone"),
         (!report.suggestions.is_empty(), "opt-in codemods that apply are off"),
         (report.files_scanned == 0, "every Terraform file is excluded"),
         (report.affected.as_ref().is_some_and(|it| it.modules == 0), "no change reaches a module"),

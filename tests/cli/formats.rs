@@ -46,7 +46,7 @@ fn diff_is_only_the_patch() {
 #[test]
 fn every_format_has_the_same_exit_status_and_names_an_error() {
     let repo = Tree::repo(&[("good/main.tf", &policy("a")), ("bad/main.tf", &(policy("b") + "}"))]);
-    for format in ["text", "diff", "json", "sarif", "github", "markdown"] {
+    for format in ["text", "diff", "json", "sarif", "github", "gitlab", "markdown"] {
         assert_eq!(repo.run(&["good", "--format", format]).status, 0);
         assert_eq!(repo.run(&["good", "--check", "--format", format]).status, 1);
         let run = repo.run(&["--check", "--format", format]);
@@ -77,5 +77,19 @@ fn code_hosts_get_paths_from_the_top_of_the_repository() {
     let run = |format| repo.run_in("envs/prod", &["../../modules/pool", "--format", format]).stdout;
     assert!(run("github").starts_with("::error file=modules/pool/main.tf,"));
     assert!(run("github").contains("see envs/prod/main.tf:2"));
+    assert!(run("gitlab").contains(r#""path": "modules/pool/main.tf""#));
     assert!(run("sarif").contains(r#""uri": "modules/pool/main.tf""#));
+}
+
+#[test]
+fn gitlab() {
+    assert_snapshot!(estate_as("gitlab").stdout);
+    assert_eq!(Tree::repo(&[("main.tf", "")]).run(&["--format=gitlab"]).stdout, "[]\n");
+}
+
+#[test]
+fn github_is_told_when_it_will_not_show_every_annotation() {
+    let code: String = (0..11).map(|number| policy(&format!("p{number}"))).collect();
+    let run = Tree::repo(&[("main.tf", &code)]).run(&["--format=github"]);
+    assert!(run.stdout.contains("only 10 of these 11 errors"), "{}", run.stdout);
 }

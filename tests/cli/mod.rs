@@ -1,9 +1,11 @@
 //! The command line, as a user meets it.
 
 mod action;
+mod baseline;
 mod changed_since;
 mod configuration;
 mod formats;
+mod new_since;
 mod odd_text;
 mod patches;
 mod readme;

@@ -44,3 +44,21 @@ pub fn instance(name: &str) -> String {
 pub fn estate() -> Tree {
     Tree::copy_of("tests/cli/estate", "")
 }
+
+/// For the folder `disk`. It has a `kms-key-arn` finding for each `disk_user`.
+pub fn disk_module() -> &'static str {
+    "variable \"key\" {}\n\nresource \"aws_ebs_volume\" \"this\" {\n  kms_key_id = var.key\n}\n"
+}
+
+/// `comment` ends the line with the wrong value.
+pub fn disk_user(comment: &str) -> String {
+    format!(
+        r#"resource "aws_kms_key" "this" {{}}
+
+module "disk" {{
+  source = "../disk"
+  key    = aws_kms_key.this.key_id {comment}
+}}
+"#
+    )
+}

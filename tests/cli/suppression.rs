@@ -1,6 +1,6 @@
 //! `tfsettle-ignore` comments.
 
-use super::samples::{group, policy};
+use super::samples::{disk_module, disk_user, group, policy};
 use crate::support::Tree;
 
 fn remaining(first: &str) -> Vec<String> {
@@ -67,4 +67,58 @@ fn a_wrong_or_missing_name_gets_a_warning() {
             );
         }
     }
+}
+
+const UNUSED: &str = "unused suppression";
+
+#[test]
+fn a_comment_that_hides_nothing_gets_a_warning() {
+    let healthy = policy("a").replace("  adjustment_type = \"ChangeInCapacity\"\n", "");
+    let cases = [
+        (format!("# tfsettle-ignore: policy-args\n{healthy}"), "policy-args finding"),
+        (format!("# tfsettle-ignore: policy-args\n\n{}", policy("a")), "policy-args finding"),
+        (format!("# tfsettle-ignore: policy-args, asg-tags\n{}", policy("a")), "asg-tags finding"),
+        (format!("# tfsettle-ignore-file\n{healthy}"), "finding"),
+    ];
+    for (code, what) in cases {
+        let repo = Tree::repo(&[("a.tf", &code)]);
+        let warning = format!("a.tf:1:1: {UNUSED}: this comment hides no {what}");
+        assert_eq!(repo.run(&[]).succeeds().says(&warning).stderr.matches(UNUSED).count(), 1);
+        assert!(!repo.run(&["--only=volume-tags"]).mentions(UNUSED), "{code}");
+    }
+}
+
+#[test]
+fn a_comment_is_in_use_wherever_the_finding_would_be() {
+    let on_tag = group("\"g\"", "x").replace("  tag {", "  # tfsettle-ignore: asg-tags\n  tag {");
+    let after_a_rewrite = r#"# tfsettle-ignore: asg-tags
+resource "aws_autoscaling_group" "legacy" {
+  name = "legacy"
+  tags = [{ key = "kubernetes.io/cluster/x", value = "owned", propagate_at_launch = true }]
+}
+"#;
+    let repo = Tree::repo(&[
+        ("tag/main.tf", &on_tag),
+        ("legacy/main.tf", after_a_rewrite),
+        ("disk/main.tf", disk_module()),
+        ("caller/main.tf", &disk_user("# tfsettle-ignore: kms-key-arn")),
+    ]);
+    assert!(!repo.run(&[]).says("3 suppressed").mentions(UNUSED));
+    assert!(!repo.run(&["caller"]).mentions(UNUSED));
+}
+
+#[test]
+fn sarif_has_what_a_comment_hides_as_suppressed() {
+    let hidden = policy("a")
+        .replace("Capacity\"", "Capacity\" # tfsettle-ignore: policy-args for now, really");
+    let repo = Tree::repo(&[("main.tf", &(hidden + &policy("b")))]);
+    let results = |flag| repo.run(&["--format=sarif", flag]).json()["runs"][0]["results"].take();
+    let all = results("--check");
+    assert_eq!(all[0]["suppressions"], serde_json::json!([]));
+    let suppression = &all[1]["suppressions"][0];
+    assert_eq!(suppression["kind"], "inSource");
+    assert_eq!(suppression["justification"], "for now, really");
+    assert_eq!(suppression["location"]["physicalLocation"]["region"]["startLine"], 3);
+    assert!(all[1]["fixes"].is_null() && all[2].is_null());
+    assert_eq!(results("--omit-suppressed"), serde_json::json!([all[0]]));
 }

@@ -5,7 +5,7 @@ use crate::cli::Settings;
 use crate::engine::PathRule;
 use crate::kit::{Catalogue, Options};
 use crate::rules;
-use crate::syntax::fields::{Fields, error_at};
+use crate::syntax::fields::{self, Fields, error_at};
 use crate::syntax::{Block, File, SyntaxError};
 use crate::terraform::source;
 use globset::Glob;
@@ -26,12 +26,15 @@ pub fn read(file: &File, dir: &Path, settings: &mut Settings) -> Result<Vec<Glob
         ));
     }
     fields.allow_keys(
-        &["version", "exclude", "codemods", "enable", "skip"],
+        &["version", "exclude", "codemods", "enable", "skip", "baseline"],
         &["codemod", "path", "root"],
     )?;
     if version.is_none() {
         return Err(SyntaxError::new(0, format!("start this file with `version = {VERSION}`")));
     }
+
+    let baseline = fields.get("baseline").map(fields::line).transpose()?;
+    settings.baseline = baseline.map(|name| settings.paths.shown(&dir.join(name)).into());
 
     let Settings { paths, selection, .. } = settings;
     fields.strings("codemods", |path| {

@@ -24,7 +24,8 @@ pub fn mask(report: &mut Report, secrets: &Secrets) {
             *text = mask(text)
         }
     };
-    for finding in &mut report.findings {
+    let hidden = report.hidden.iter_mut().map(|it| &mut it.finding);
+    for finding in report.findings.iter_mut().chain(&mut report.suggestions).chain(hidden) {
         finding.cause = secrets.mask_quoted(&finding.cause);
         remedy(&mut finding.remedy);
         finding.related.iter_mut().for_each(|it| it.label = secrets.mask_quoted(&it.label));
@@ -42,7 +43,7 @@ pub fn mask(report: &mut Report, secrets: &Secrets) {
         reason.cause = secrets.mask_quoted(&reason.cause);
         reason.location.iter_mut().for_each(place);
     }
-    for Message { location, text } in report.errors.iter_mut().chain(&mut report.warnings) {
+    for Message { location, text, .. } in report.errors.iter_mut().chain(&mut report.warnings) {
         *text = secrets.mask_quoted(text);
         location.iter_mut().for_each(place);
     }

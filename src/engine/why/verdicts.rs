@@ -40,10 +40,7 @@ impl Engine<'_> {
     ) -> Key {
         let paths = self.request.paths;
         let owner = found.fix.as_ref().ok().and_then(|fix| Owner::of(context, fix));
-        (
-            paths.shown(context.module.dir()),
-            findings::identity(paths, codemod, found, owner.as_ref()),
-        )
+        (paths.shown(context.module.dir()), findings::identity(codemod, found, owner.as_ref()))
     }
 
     /// Lets the plans overrule the codemod on whether a finding drifts.

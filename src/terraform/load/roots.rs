@@ -34,6 +34,8 @@ pub struct RootRule {
 pub struct RootRules {
     shared: Vec<(Option<GlobMatcher>, RootRule)>,
     single: BTreeMap<PathBuf, Vec<RootRule>>,
+    /// The top of a copy that the rules are applied to, and the folder that they were written for.
+    copy_of: Option<(PathBuf, PathBuf)>,
 }
 
 impl RootRules {
@@ -49,11 +51,33 @@ impl RootRules {
         self.add(folders, RootRule { workspace: Some(name.to_owned()), flags: Vec::new() });
     }
 
+    /// The same rules for `copy`, an earlier commit of `original`, with the var files that it has.
+    pub fn for_copy(&self, original: &Path, copy: &Path) -> Self {
+        let mut rules = Self { copy_of: Some((copy.into(), original.into())), ..self.clone() };
+        let shared = rules.shared.iter_mut().map(|(_, rule)| rule);
+        for rule in shared.chain(rules.single.values_mut().flatten()) {
+            rule.flags.retain_mut(|flag| {
+                let VariableFlag::File(path) = flag else { return true };
+                let Ok(inner) = path.strip_prefix(original) else { return true };
+                *path = copy.join(inner);
+                path.is_file()
+            });
+        }
+        rules
+    }
+
     /// Patterns come first, so that a rule for one root wins.
     fn of(&self, dir: &Path) -> impl Iterator<Item = &RootRule> {
-        let covers = |glob: &GlobMatcher| dir.ancestors().any(|dir| glob.is_match(dir));
-        let shared = self.shared.iter().filter(move |(glob, _)| glob.as_ref().is_none_or(covers));
-        shared.map(|(_, rule)| rule).chain(self.single.get(dir).into_iter().flatten())
+        let original = self
+            .copy_of
+            .as_ref()
+            .and_then(|(copy, original)| Some(original.join(dir.strip_prefix(copy).ok()?)));
+        let single = self.single.get(original.as_deref().unwrap_or(dir));
+        let shared = self.shared.iter().filter(move |(glob, _)| {
+            let dir = original.as_deref().unwrap_or(dir);
+            glob.as_ref().is_none_or(|glob| dir.ancestors().any(|dir| glob.is_match(dir)))
+        });
+        shared.map(|(_, rule)| rule).chain(single.into_iter().flatten())
     }
 
     pub fn workspaces(&self, dir: &Path) -> BTreeSet<&str> {

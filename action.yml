@@ -5,12 +5,21 @@ inputs:
   paths:
     description: Folders or files to search, one a line
     default: .
+  new-since:
+    description: Report only findings that this branch or commit does not have
+    default: ""
+  baseline:
+    description: Report only findings that this file, from --write-baseline, does not list
+    default: ""
   changed-since:
     description: Look only at modules that changes since this branch or commit affect
     default: ""
   check:
     description: Fail the step if anything drifts (true or false)
     default: "true"
+  comment:
+    description: Keep a comment on the pull request (true or false)
+    default: "false"
   arguments:
     description: More flags for tfsettle, one a line, as in --enable=instance-refresh
     default: ""
@@ -32,6 +41,20 @@ runs:
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_CHANGED_SINCE: ${{ inputs.changed-since }}
+        INPUT_NEW_SINCE: ${{ inputs.new-since }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_CHECK: ${{ inputs.check }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
       run: '"$GITHUB_ACTION_PATH/scripts/action"'
+
+    - if: ${{ !cancelled() && inputs.comment == 'true' && steps.run.outputs.markdown && github.event.pull_request.number }}
+      shell: bash
+      env:
+        TOKEN: ${{ github.token }}
+        NUMBER: ${{ github.event.pull_request.number }}
+        REPORT: ${{ steps.run.outputs.markdown }}
+        HAS_FINDINGS: ${{ steps.run.outputs.found }}
+        # The jobs of a matrix share a name, and differ in their inputs.
+        JOB: ${{ github.workflow }} ${{ github.job }} ${{ inputs.paths }} ${{ inputs.arguments }}
+      run: '"$GITHUB_ACTION_PATH/scripts/comment"'

@@ -3,6 +3,7 @@ name: tfsettle
 on: pull_request
 
 permissions:
+  actions: read # upload-sarif needs it in a private repository
   contents: read
   pull-requests: write
   security-events: write
@@ -21,18 +22,12 @@ jobs:
       - id: tfsettle
         uses: OWNER/tfsettle@main
         with:
-          changed-since: origin/${{ github.base_ref }}
-
-      - name: Comment on the pull request
-        if: ${{ !cancelled() && env.CAN_WRITE == 'true' && steps.tfsettle.outputs.markdown }}
-        env:
-          GH_TOKEN: ${{ github.token }}
-          NUMBER: ${{ github.event.pull_request.number }}
-          COMMENT: ${{ steps.tfsettle.outputs.markdown }}
-        run: gh pr comment "$NUMBER" --body-file "$COMMENT" --edit-last --create-if-none
+          new-since: origin/${{ github.base_ref }}
+          comment: ${{ env.CAN_WRITE }}
 
       - name: Upload to code scanning
         if: ${{ !cancelled() && env.CAN_WRITE == 'true' && steps.tfsettle.outputs.sarif }}
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ${{ steps.tfsettle.outputs.sarif }}
+          category: tfsettle

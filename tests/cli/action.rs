@@ -11,6 +11,7 @@ fn run_action(repo: &Tree, inputs: &[(&str, &str)]) -> Run {
     command.envs([("GITHUB_OUTPUT", "outputs"), ("GITHUB_STEP_SUMMARY", "summary")]);
     command.envs([("RUNNER_TEMP", "."), ("INPUT_PATHS", "."), ("INPUT_CHECK", "true")]);
     command.envs([("INPUT_CHANGED_SINCE", ""), ("INPUT_ARGUMENTS", "")]);
+    command.envs([("INPUT_NEW_SINCE", ""), ("INPUT_BASELINE", "")]);
     Run::of(command.envs(inputs.iter().copied()))
 }
 
@@ -23,18 +24,23 @@ fn it_annotates_fails_and_leaves_both_reports() {
     let outputs = repo.read("outputs");
     let report = |key| repo.read(outputs.lines().find_map(|it| it.strip_prefix(key)).unwrap());
     assert_eq!(report("markdown="), repo.read("summary"));
+    assert!(outputs.ends_with("found=true\n"));
     assert!(report("sarif=").contains("aws_autoscaling_policy.a"));
 }
 
 #[test]
 fn each_input_reaches_the_tool() {
     let repo = Tree::repo(&[("main.tf", &policy("a"))]);
+    repo.run(&["--write-baseline=old drift.json"]).succeeds();
     repo.commit();
     let cases = [
         ("INPUT_CHECK", "false", 0),
         ("INPUT_CHECK", "yes", 2),
         ("INPUT_CHANGED_SINCE", "main", 0),
         ("INPUT_CHANGED_SINCE", "nowhere", 2),
+        ("INPUT_NEW_SINCE", "main", 0),
+        ("INPUT_NEW_SINCE", "nowhere", 2),
+        ("INPUT_BASELINE", "old drift.json", 0),
         ("INPUT_ARGUMENTS", "--all\n--skip=policy-args\n", 0),
     ];
     for (name, value, status) in cases {

@@ -5,6 +5,7 @@ mod baseline;
 mod changed_since;
 mod configuration;
 mod formats;
+mod install;
 mod new_since;
 mod odd_text;
 mod patches;

@@ -133,14 +133,18 @@ impl Catalogue {
         let declared = self.iter().flat_map(|codemod| codemod.types.iter().copied());
         let mut types: Vec<_> =
             declared.flat_map(|it| it.parents().iter().copied().chain([it])).collect();
-        types.sort_by_key(|it| it.name);
+        // Of namesakes, the one that says most stays.
+        types.sort_by_key(|it| (it.name, it.import_id.is_empty(), it.readable.is_empty()));
         types.dedup_by_key(|it| it.name);
         types
     }
 
     /// The types that exist before a rewrite, so that a state can tell their IDs and instances.
     pub fn tracked(&self) -> Tracked {
-        let existing = self.types().into_iter().filter(|it| it.import_id.is_empty());
+        let existing = self
+            .types()
+            .into_iter()
+            .filter(|it| it.import_id.is_empty() || !it.readable.is_empty());
         existing.map(|it| (it.name, it.readable)).collect()
     }
 }

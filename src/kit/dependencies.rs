@@ -47,6 +47,16 @@ pub fn of<'a>(
     walk.filter_map(|node| node.declaration)
 }
 
+/// As `of`, for what these expressions wait for.
+pub fn of_expressions<'a>(
+    scope: &'a Scope<'a>,
+    exprs: &[Expr<'a>],
+) -> impl Iterator<Item = &'a Declaration<'a>> + use<'a> {
+    let (mut walk, frame) = (Walk::default(), Frame::of(scope));
+    exprs.iter().for_each(|expr| walk.refer(&frame, expr.node));
+    walk.filter_map(|node| node.declaration)
+}
+
 /// A module, as one chain of calls reaches it.
 struct Frame<'a> {
     module: &'a Module<'a>,

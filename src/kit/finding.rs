@@ -98,6 +98,10 @@ pub struct Fix<'a> {
     pub writes: Vec<Write<'a>>,
     /// New resources that it creates, as opposed to imports.
     pub creates: Vec<Address>,
+    /// Resources that it replaces with a `removed` block.
+    pub forgets: Vec<Address>,
+    /// Arguments that would remove another resource's object if the fix were undone.
+    pub contested: Vec<Write<'a>>,
 }
 
 /// A top-level argument or block of a resource.
@@ -109,6 +113,10 @@ pub struct Write<'a> {
 impl<'a> Fix<'a> {
     pub fn may_write(&mut self, resource: &'a Declaration<'a>, attribute: &str) {
         self.writes.push(Write { resource, attribute: attribute.to_owned() });
+    }
+
+    pub fn ends_claim(&mut self, resource: &'a Declaration<'a>, attribute: &str) {
+        self.contested.push(Write { resource, attribute: attribute.to_owned() });
     }
 
     pub fn new(summary: impl Into<String>) -> Self {

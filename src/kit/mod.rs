@@ -6,6 +6,7 @@ pub mod dependencies;
 mod diagnosis;
 pub mod extract;
 mod finding;
+mod forget;
 pub mod readers;
 mod refusal;
 mod review;
@@ -20,6 +21,7 @@ pub use diagnosis::{
     Standing,
 };
 pub use finding::{Finding, Fix, Site, in_words};
+pub use forget::{forget, require_without};
 pub use refusal::Refusal;
 pub use review::review;
 pub use steps::{IdPart, ResourceType, StateStep};

@@ -25,8 +25,16 @@ pub struct ResourceType {
     pub import_id: &'static [IdPart],
     /// The argument whose value becomes its ID, if one does.
     pub named_by: Option<&'static str>,
-    /// What is kept of it from a state besides the ID, each as `block.name`.
+    /// What is kept of it from a state besides the ID, each as `name` or `block.name`.
     pub readable: &'static [&'static str],
+    /// Those of its parent's `readable` paths that list it, and its own arguments that appear there.
+    /// An instance that a state does not list has no object to import.
+    pub listed_in: &'static [&'static str],
+    pub listed_by: &'static [&'static str],
+    /// Other types whose IDs its own may hold, each with the attribute that is the ID.
+    pub ids: &'static [(&'static str, &'static str)],
+    /// Most resources of the type are written by hand, so only a state tells which are new.
+    pub is_common: bool,
     /// False for an instance that a re-import would harm.
     pub may_reimport: for<'a> fn(&Instance<'a>) -> bool,
     /// The key under which a journal without `steps` names the resources to import.
@@ -37,10 +45,21 @@ pub enum IdPart {
     Text(&'static str),
     /// The ID of the resource that this argument points at, which is of one of these types.
     Parent(&'static str, &'static [&'static ResourceType]),
-    /// The first that is set of these arguments, each `name` or `block.name`. If the parent has
-    /// anything `readable`, a child exists only if its key is among those values.
+    /// The first that is set of these arguments, each `name` or `block.name`.
     Key {
         noun: &'static str,
+        arguments: &'static [&'static str],
+    },
+    /// An attribute of the parent, which `links` name by other attributes than its ID.
+    OfParent {
+        attribute: &'static str,
+        links: &'static [(&'static str, &'static str)],
+        types: &'static [&'static ResourceType],
+    },
+    Lower(&'static str),
+    /// Every element of these arguments. One that is true stands for its own name.
+    Joined {
+        separator: &'static str,
         arguments: &'static [&'static str],
     },
 }
@@ -53,6 +72,10 @@ impl ResourceType {
             import_id: &[],
             named_by: None,
             readable: &[],
+            listed_in: &[],
+            listed_by: &[],
+            ids: &[],
+            is_common: false,
             may_reimport: |_| true,
             journal_key: None,
         }
@@ -60,7 +83,7 @@ impl ResourceType {
 
     pub fn parents(&self) -> &'static [&'static Self] {
         let parents = self.import_id.iter().find_map(|part| match part {
-            IdPart::Parent(_, parents) => Some(*parents),
+            IdPart::Parent(_, parents) | IdPart::OfParent { types: parents, .. } => Some(*parents),
             _ => None,
         });
         parents.unwrap_or_default()
@@ -68,7 +91,7 @@ impl ResourceType {
 
     /// Whether the code alone can ever tell an import ID.
     pub fn has_id_in_code(&self) -> bool {
-        self.parents().iter().all(|parent| parent.named_by.is_some())
+        !self.is_common && self.parents().iter().all(|parent| parent.named_by.is_some())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::kit::{IdPart, ResourceType};
 use crate::syntax::quote;
+use crate::terraform::Doubt;
 use crate::terraform::state::Stored;
-use crate::terraform::{Declaration, Doubt, Hint, Instance, Root, Value};
 
 /// An argument's text. `None` if it is not set.
 pub type Text = Option<Result<String, Doubt>>;
@@ -16,12 +16,28 @@ pub struct Parent<'p> {
     pub stored: Option<&'p Stored>,
 }
 
+/// A stretch of an ID.
+pub struct Word {
+    pub text: Result<String, Doubt>,
+    /// How the root module can work it out, if it can.
+    pub reference: Option<String>,
+}
+
 /// What is known of one instance of a resource.
 pub trait Attributes {
     /// `path` is `name` or `block.name`.
     fn text(&self, path: &str) -> Text;
     /// `None` if the parent does not exist yet.
     fn parent(&self, argument: &str, types: &[&ResourceType]) -> Option<Parent<'_>>;
+    /// An attribute of the parent that `links` name, and as `parent` otherwise.
+    fn of_parent(
+        &self,
+        attribute: &str,
+        links: &[(&str, &str)],
+        types: &[&ResourceType],
+    ) -> Option<Parent<'_>>;
+    /// The argument, or each of its elements. A list of unknown length is one word, joined by `separator`.
+    fn words(&self, path: &str, separator: &str, of_type: &ResourceType) -> Vec<Word>;
 }
 
 pub struct ImportId {
@@ -34,6 +50,12 @@ pub struct ImportId {
     pub code: Option<String>,
 }
 
+impl Word {
+    fn unset(of_type: &ResourceType, noun: &str) -> Self {
+        Self { text: Err(Doubt::new(format!("the {}'s {noun}", of_type.noun))), reference: None }
+    }
+}
+
 impl ImportId {
     pub fn known(text: &str) -> Self {
         let code = Some(quote(text));
@@ -41,42 +63,88 @@ impl ImportId {
     }
 
     /// `None` if there is no object to import.
-    pub fn of(of_type: &ResourceType, attributes: &impl Attributes) -> Option<Self> {
+    pub fn of<'p>(of_type: &ResourceType, attributes: &'p impl Attributes) -> Option<Self> {
         let mut id = Self::known("");
         let mut stored = None;
+        let words = |path: &str| attributes.words(path, "", of_type);
+        // Names that have several spellings, as those under `Lower` do, prove nothing by their absence.
+        let mut listed = Vec::new();
         for part in of_type.import_id {
+            let mut push_parent = |parent: Parent<'p>, noun: &str| {
+                stored = parent.stored;
+                match parent.id {
+                    Ok(text) => id.push(&text),
+                    Err(doubt) => id.push_gap(noun, doubt, parent.reference),
+                }
+            };
             match *part {
                 IdPart::Text(text) => id.push(text),
                 IdPart::Parent(argument, types) => {
-                    let parent = attributes.parent(argument, types)?;
-                    stored = parent.stored;
-                    match parent.id {
-                        Ok(text) => id.push(&text),
-                        Err(doubt) => id.push_gap(types[0].noun, doubt, parent.reference),
-                    }
+                    push_parent(attributes.parent(argument, types)?, types[0].noun)
+                }
+                IdPart::OfParent { attribute, links, types } => {
+                    let noun = if attribute == "id" { types[0].noun } else { attribute };
+                    push_parent(attributes.of_parent(attribute, links, types)?, noun)
                 }
                 IdPart::Key { noun, arguments } => {
-                    let unset = || Err(Doubt::new(format!("the {}'s {noun}", of_type.noun)));
-                    let set = arguments.iter().find_map(|path| attributes.text(path));
-                    let key = set.unwrap_or_else(unset);
-                    if key
-                        .as_ref()
-                        .is_ok_and(|key| stored.is_some_and(|it| !it.may_have_child(key)))
-                    {
-                        return None;
+                    let word = arguments.iter().find_map(|path| words(path).pop());
+                    let word = word.unwrap_or_else(|| Word::unset(of_type, noun));
+                    if of_type.listed_by.contains(&arguments[0]) {
+                        listed.extend(word.text.clone());
                     }
-                    id.push_from_code(noun, key);
+                    id.push_word(noun, word);
+                }
+                IdPart::Lower(argument) => {
+                    let Word { text, reference } =
+                        words(argument).pop().unwrap_or_else(|| Word::unset(of_type, argument));
+                    let reference = reference.map(|it| format!("lower({it})"));
+                    id.push_word(
+                        argument,
+                        Word { text: text.map(|it| it.to_lowercase()), reference },
+                    );
+                }
+                IdPart::Joined { separator, arguments } => {
+                    listed.extend(id.push_joined(separator, arguments, of_type, attributes))
                 }
             }
         }
-        Some(id.in_region_of(attributes))
+        let exists =
+            stored.is_none_or(|it| listed.is_empty() || it.may_list(of_type.listed_in, &listed));
+        exists.then(|| id.in_region_of(attributes))
+    }
+
+    /// Returns the first element that is known.
+    fn push_joined(
+        &mut self,
+        separator: &str,
+        arguments: &[&str],
+        of_type: &ResourceType,
+        attributes: &impl Attributes,
+    ) -> Option<String> {
+        let (mut first, mut is_empty) = (None, true);
+        for &name in arguments {
+            for mut word in attributes.words(name, separator, of_type) {
+                match word.text.as_deref() {
+                    Ok("false") => continue,
+                    Ok("true") => word.text = Ok(name.to_owned()),
+                    Ok(text) => first = first.or(Some(text.to_owned())),
+                    Err(_) => {}
+                }
+                self.push(if std::mem::take(&mut is_empty) { "" } else { separator });
+                self.push_word(name, word);
+            }
+        }
+        if is_empty {
+            self.push_word(arguments[0], Word::unset(of_type, arguments[0]));
+        }
+        first
     }
 
     /// A resource with a `region` of its own is imported as `ID@REGION`.
     pub fn in_region_of(mut self, attributes: &impl Attributes) -> Self {
         if let Some(region) = attributes.text("region") {
             self.push("@");
-            self.push_from_code("region", region);
+            self.push_word("region", Word { text: region, reference: None });
         }
         self
     }
@@ -91,12 +159,12 @@ impl ImportId {
         }
     }
 
-    fn push_from_code(&mut self, noun: &str, part: Result<String, Doubt>) {
-        match part {
+    fn push_word(&mut self, noun: &str, word: Word) {
+        match word.text {
             Ok(text) => self.push(&text),
             Err(doubt) => {
                 self.needs_only_state = false;
-                self.push_gap(noun, doubt, None);
+                self.push_gap(noun, doubt, word.reference);
             }
         }
     }
@@ -109,60 +177,4 @@ impl ImportId {
             code
         });
     }
-}
-
-impl Attributes for Instance<'_> {
-    fn text(&self, path: &str) -> Text {
-        let value = self.arguments_at(path).into_iter().next()?;
-        (!value.is_null()).then(|| text_of(&value))
-    }
-
-    fn parent(&self, argument: &str, types: &[&ResourceType]) -> Option<Parent<'_>> {
-        let value = self.argument(argument);
-        let state = self.env.scope.root().and_then(Root::state);
-        let origins = value.origins();
-        let type_of = |it: &Declaration<'_>| {
-            types.iter().find(|of_type| it.kind() == "resource" && it.type_name() == of_type.name)
-        };
-        let only = origins.first().filter(|_| origins.len() == 1);
-        let (parent, of_type) =
-            match only.and_then(|it| Some((&it.instance, type_of(it.instance.declaration)?))) {
-                Some(found) if value.origin().is_some() || self.address().is_err() => found,
-                _ => return Some(Parent { id: text_of(&value), reference: None, stored: None }),
-            };
-        let (stored, address) = (parent.in_state(), parent.address().ok());
-        let id = match stored.and_then(|it| it.id.clone()) {
-            Some(id) => Ok(id),
-            None if state.is_some() && address.is_some() => return None,
-            None => id_in_code(parent, of_type),
-        };
-        // Expressions in import blocks came with Terraform 1.6.
-        let scope = parent.env.scope;
-        let is_in_reach = of_type.named_by.is_none()
-            && scope.call().is_none()
-            && super::roots::held_below(scope, 6).is_none();
-        let reference = address.filter(|_| is_in_reach).map(|address| address + ".id");
-        Some(Parent { id, reference, stored })
-    }
-}
-
-fn id_in_code(instance: &Instance<'_>, of_type: &ResourceType) -> Result<String, Doubt> {
-    let unknown = |what: String| {
-        Err(Doubt::new(format!("the {}'s {what}", of_type.noun)).with_hint(Hint::State))
-    };
-    let Some(argument) = of_type.named_by else { return unknown("ID".to_owned()) };
-    match instance.argument(argument) {
-        _ if instance.declaration.ignores(argument) => {
-            unknown(format!("{argument}, as it ignores changes to it"))
-        }
-        name if name.is_null() || name.as_text().as_deref() == Some("") => {
-            unknown(format!("{argument}, which is generated"))
-        }
-        name => text_of(&name),
-    }
-}
-
-fn text_of(value: &Value<'_>) -> Result<String, Doubt> {
-    let doubt = || value.doubt().unwrap_or_else(|| Doubt::new("a value that is not text"));
-    value.as_text().map(|text| text.to_string()).ok_or_else(doubt)
 }

@@ -1,6 +1,7 @@
 //! Turns what fixes do to the state into commands and blocks for each root. An ID is never guessed.
 
 pub mod blocks;
+mod from_code;
 mod import_id;
 pub mod plan;
 mod roots;

@@ -1,14 +1,14 @@
 //! The imports for what a JSON plan would create. These are exact, whatever the expressions.
 
 use super::Migrator;
-use super::import_id::{Attributes, ImportId, Parent, Text};
+use super::import_id::{Attributes, ImportId, Parent, Text, Word};
 use super::steps::import_block;
 use crate::kit::ResourceType;
 use crate::outcome::{Action, Step};
 use crate::terraform::plan::{self, Data, Plan, PlannedChange};
 use crate::terraform::state::{State, Tracked};
 use crate::terraform::{Doubt, Scope};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 const HIDDEN: &str = "an ID that the plan marks as sensitive or unknown";
 
@@ -19,6 +19,8 @@ struct Creation<'p> {
     /// The type and ID of each parent that the plan creates too.
     new_parents: &'p HashSet<(&'p str, String)>,
     prior: &'p State,
+    /// The resources that exist, by type and name.
+    named: &'p HashMap<(&'static str, Option<String>), Vec<Data>>,
 }
 
 impl Migrator<'_> {
@@ -31,6 +33,14 @@ impl Migrator<'_> {
             Some((of_type.name, it.after().get(of_type.named_by?).scalar()?))
         });
         let (new_parents, prior) = (&new_parents.collect(), &State::before(plan, tracked));
+        let mut named: HashMap<_, Vec<Data>> = HashMap::new();
+        for stored in plan.stored.iter().filter(|it| !it.address.is_data) {
+            if let Some(of_type) = self.type_named(&stored.address.type_name) {
+                let values = stored.values();
+                named.entry((of_type.name, values.get("name").scalar())).or_default().push(values);
+            }
+        }
+        let named = &named;
         // A namesake in another module gets a needless suffix, which names the region that it would
         // be looked for in anyway.
         let regional: HashSet<&str> = plan.resources_setting("region").collect();
@@ -39,7 +49,7 @@ impl Migrator<'_> {
             let has_own_region = regional.contains(change.address.resource().as_str());
             let id = ImportId::of(
                 of_type,
-                &Creation { after: change.after(), has_own_region, new_parents, prior },
+                &Creation { after: change.after(), has_own_region, new_parents, prior, named },
             )?;
             let address = change.address.text.clone();
             Some(Step {
@@ -67,7 +77,7 @@ impl Attributes for Creation<'_> {
         match self.at(path) {
             _ if path == "region" && !self.has_own_region => None,
             Data::Unknown | Data::Sensitive(_) => Some(Err(Doubt::new(HIDDEN))),
-            value => value.as_text().map(|text| Ok(text.to_owned())),
+            value => value.scalar().map(Ok),
         }
     }
 
@@ -81,5 +91,34 @@ impl Attributes for Creation<'_> {
         }
         let stored = named.as_text().and_then(|id| self.prior.with_id(id));
         Some(Parent { id: self.text(argument)?, reference: None, stored })
+    }
+
+    fn of_parent(
+        &self,
+        attribute: &str,
+        links: &[(&str, &str)],
+        types: &[&ResourceType],
+    ) -> Option<Parent<'_>> {
+        let name = links.iter().find(|it| it.1 == "name").and_then(|it| self.at(it.0).scalar());
+        let candidates = types.iter().filter_map(|it| self.named.get(&(it.name, name.clone())));
+        let is_linked =
+            |it: &&Data| links.iter().all(|(own, theirs)| it.get(theirs) == self.at(own));
+        let parent = candidates.flatten().find(is_linked)?;
+        let id = parent.get(attribute).scalar().ok_or_else(|| Doubt::new(HIDDEN));
+        let stored = parent.get("id").as_text().and_then(|id| self.prior.with_id(id));
+        Some(Parent { id, reference: None, stored })
+    }
+
+    fn words(&self, path: &str, separator: &str, _: &ResourceType) -> Vec<Word> {
+        let value = self.at(path);
+        let parts = match value {
+            Data::List(items) => items.as_slice(),
+            // One of several that is left out is unknown too, as the provider may fill it in.
+            Data::Unknown if !separator.is_empty() => &[],
+            _ if value.is_empty() => &[],
+            _ => std::slice::from_ref(value),
+        };
+        let text = |it: &Data| it.scalar().ok_or_else(|| Doubt::new(HIDDEN));
+        parts.iter().map(|it| Word { text: text(it), reference: None }).collect()
     }
 }

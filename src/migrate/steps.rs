@@ -27,8 +27,12 @@ impl Migrator<'_> {
             let unharmed = instances.filter(|it| (of_type.may_reimport)(it));
             steps.extend(unharmed.filter_map(|it| self.reimport(&it)));
         }
+        let removed =
+            context.module.blocks("removed").into_iter().filter_map(|it| it.value("from"));
+        let removed: BTreeSet<&str> = removed.map(|it| it.bare_text()).collect();
         for &scope in context.scopes() {
             steps.extend(declared.iter().filter_map(|step| match step {
+                StateStep::Forget(address) if removed.contains(&*address.to_string()) => None,
                 StateStep::Forget(address) => self.forget(scope, address),
                 StateStep::Move(from, to) => self.relocate(scope, from, to),
                 StateStep::Import(_) | StateStep::Reimport(_) => None,

@@ -5,6 +5,7 @@ pub const VERSION: &str = "1";
 pub struct RuleFile {
     pub is_opt_in: bool,
     pub rules: Vec<Rule>,
+    pub pairs: Vec<super::pairs::Pair>,
 }
 
 pub struct Rule {

@@ -5,6 +5,7 @@ mod check;
 mod conditions;
 mod error;
 mod format;
+mod pairs;
 mod parse;
 
 pub use error::Error;
@@ -91,17 +92,19 @@ fn codemod(name: &str, file: &File, documentation: Option<String>) -> Result<Cod
         let message = "the folder names the codemod, so it must start with a letter and hold only a-z, 0-9 and `-`";
         return Err(Error::mistake(file, SyntaxError::new(0, message)));
     }
-    let format::RuleFile { is_opt_in, rules } =
+    let format::RuleFile { is_opt_in, rules, pairs } =
         parse::rule_file(file).map_err(|error| Error::mistake(file, error))?;
     let causes = || rules.iter().map(|rule| format!("{}\n", rule.cause)).collect::<String>();
     let own_name = name.to_owned();
-    let documentation = documentation.unwrap_or_else(|| format!("# {name}\n\n{}", causes()));
-    Ok(Codemod {
+    let documentation = documentation
+        .unwrap_or_else(|| format!("# {name}\n\n{}{}", causes(), pairs::summaries(&pairs)));
+    let codemod = Codemod {
         is_opt_in,
         triggers: rules.iter().flat_map(format::Rule::triggers).collect(),
         rule_text: Some(file.text.to_string()),
         ..Codemod::new(name, &documentation, move |context| {
             check::findings(context, &own_name, &rules)
         })
-    })
+    };
+    Ok(pairs::added_to(codemod, pairs))
 }

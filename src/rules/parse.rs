@@ -24,13 +24,19 @@ pub fn rule_file(file: &File) -> Result<RuleFile, SyntaxError> {
         );
         return Err(error_in(version, &message));
     }
-    fields.allow_only(&["version", "opt_in"], &["rule"])?;
-    let rules: Vec<Rule> = fields.blocks().map(rule).collect::<Result<_, _>>()?;
-    if rules.is_empty() {
-        return Err(fields.error("needs a `rule` block"));
+    fields.allow_only(&["version", "opt_in"], &["rule", "pair"])?;
+    let rules: Vec<Rule> = fields.blocks_of("rule").map(rule).collect::<Result<_, _>>()?;
+    let pairs: Vec<_> =
+        fields.blocks_of("pair").map(super::pairs::pair).collect::<Result<_, _>>()?;
+    if rules.is_empty() && pairs.is_empty() {
+        return Err(fields.error("needs a `rule` block or a `pair` block"));
     }
     let opt_in = fields.flag("opt_in")?;
-    Ok(RuleFile { is_opt_in: opt_in.unwrap_or(rules.iter().all(Rule::only_ignores)), rules })
+    Ok(RuleFile {
+        is_opt_in: opt_in.unwrap_or(pairs.is_empty() && rules.iter().all(Rule::only_ignores)),
+        rules,
+        pairs,
+    })
 }
 
 fn rule(block: Block<'_>) -> Result<Rule, SyntaxError> {

@@ -1,6 +1,6 @@
 //! Which `provider` block configures a resource.
 
-use super::{Declaration, Nested, Scope};
+use super::{Declaration, Instance, Nested, Scope};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Block, Expr};
 
@@ -39,6 +39,31 @@ impl<'a> Provider<'a> {
                     None => reference,
                 };
             scope = call.env.scope;
+        }
+    }
+
+    /// Whether two instances under one root are sure to have the same configuration.
+    pub fn is_shared(a: &Instance<'a>, b: &Instance<'a>) -> bool {
+        let [ours, theirs] = [a, b].map(|it| Self::of(it.env.scope, it.declaration));
+        let alias = |it: &Instance<'a>| it.declaration.value("provider").map(Expr::canonical);
+        let is_inherited = |it: &Instance<'a>| {
+            it.env
+                .scope
+                .ancestry()
+                .filter_map(Scope::call)
+                .all(|it| it.declaration.value("providers").is_none())
+        };
+        match (ours, theirs) {
+            (Some(ours), Some(theirs)) => {
+                std::ptr::eq(ours.scope, theirs.scope)
+                    && std::ptr::eq(ours.blocks[0].node, theirs.blocks[0].node)
+            }
+            (None, None) => {
+                alias(a) == alias(b)
+                    && (std::ptr::eq(a.env.scope, b.env.scope)
+                        || (is_inherited(a) && is_inherited(b)))
+            }
+            _ => false,
         }
     }
 

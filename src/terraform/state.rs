@@ -32,18 +32,21 @@ pub type Tracked = HashMap<&'static str, &'static [&'static str]>;
 #[derive(Default)]
 pub struct Stored {
     pub id: Option<String>,
-    /// By path, for each block that the state has. Text is in lower case.
-    values: HashMap<&'static str, HashSet<String>>,
+    /// By path: the texts there, for each block that the state has. Text is in lower case.
+    values: HashMap<&'static str, Vec<HashSet<String>>>,
 }
 
 impl Stored {
     fn new(attributes: &Json, paths: &[&'static str]) -> Self {
+        let text =
+            |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
         let read = |path: &'static str| {
-            let (block, name) = path.split_once('.')?;
-            let values = attributes[block].as_array()?.iter().map(|it| &it[name]);
-            let text =
-                |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
-            Some((path, values.map(text).collect()))
+            let (outer, name) = path.split_once('.').map_or((path, None), |it| (it.0, Some(it.1)));
+            let values =
+                attributes[outer].as_array()?.iter().map(|it| name.map_or(it, |name| &it[name]));
+            let texts = values
+                .map(|it| list(it).chain([it]).filter(|it| !it.is_array()).map(text).collect());
+            Some((path, texts.collect()))
         };
         Self {
             id: attributes["id"].as_str().filter(|id| !id.is_empty()).map(str::to_owned),
@@ -53,13 +56,24 @@ impl Stored {
 
     /// Whether a block has `value` at `path`.
     pub fn has(&self, path: &str, value: &str) -> bool {
-        self.values.get(path).is_some_and(|values| values.contains(value))
+        self.values.get(path).into_iter().flatten().any(|values| values.contains(value))
     }
 
-    /// False if the state shows that no child goes by `name`.
-    pub fn may_have_child(&self, name: &str) -> bool {
-        self.values.is_empty()
-            || self.values.keys().any(|path| self.has(path, &name.to_lowercase()))
+    /// False if the state shows that no one block or element has all of `texts` at these `paths`.
+    pub fn may_list(&self, paths: &[&str], texts: &[String]) -> bool {
+        let outer = |path: &str| path.split('.').next().map(str::to_owned);
+        let lists = |paths: &[&str]| {
+            let columns: Vec<_> = paths.iter().filter_map(|it| self.values.get(it)).collect();
+            let has = |row: usize, text: &String| {
+                columns.iter().any(|it| it[row].contains(&text.to_lowercase()))
+            };
+            columns.first().map(|it| (0..it.len()).any(|row| texts.iter().all(|it| has(row, it))))
+        };
+        paths
+            .chunk_by(|a, b| outer(a) == outer(b))
+            .filter_map(lists)
+            .reduce(|a, b| a || b)
+            .unwrap_or(true)
     }
 }
 

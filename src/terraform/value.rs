@@ -200,6 +200,14 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// As `same_as`, and also for one attribute of one resource that is read twice.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        let is_one = |(a, b): (&Origin<'a>, &Origin<'a>)| {
+            Rc::ptr_eq(&a.instance, &b.instance) && a.attribute == b.attribute
+        };
+        self.same_as(other) || self.origin().zip(other.origin()).is_some_and(is_one)
+    }
+
     /// Each value that this might be: both results of an undecided conditional, for example.
     pub fn alternatives(&self) -> Vec<Self> {
         match self.plain() {

@@ -147,7 +147,7 @@ impl<'c, 'a> InlineVolumes<'c, 'a> {
 
     pub fn finish(self, fix: &mut Fix<'a>) -> Result<(), Refusal> {
         let has_one = self.context.terraform_held_below([0, 15, 0]).is_none();
-        let arguments = |Inside { parent, block_key, key, value }: &Inside| {
+        let arguments = |Inside { parent, block_key, key, value, .. }: &Inside| {
             let ids = format!(
                 "[\nfor volume in {parent}.ebs_block_device :\nvolume.volume_id if volume.device_name == {block_key}\n]"
             );

@@ -7,7 +7,6 @@ mod autoscaled_capacity;
 mod ebs_device_tags;
 mod facts;
 mod groups;
-mod inline_routes;
 mod inline_volumes;
 mod instance_refresh;
 mod kms_key_arn;
@@ -31,7 +30,13 @@ pub fn codemods() -> Vec<Codemod> {
         codemod!("kms-key-arn", kms_key_arn),
         rule!("instance-security-groups"),
         rule!("route-nat-gateway"),
-        codemod!("inline-routes", inline_routes).with_types(inline_routes::TYPES),
+        rule!("inline-routes"),
+        rule!("security-group-rules"),
+        rule!("network-acl-rules"),
+        rule!("endpoint-associations"),
+        rule!("interface-security-groups"),
+        rule!("role-policies"),
+        rule!("asg-attachments"),
         rule!("instance-attached-volumes"),
         rule!("instance-elastic-ip"),
         rule!("aurora-zones"),

@@ -18,19 +18,29 @@ pub fn resource<'a>(
     name: &str,
 ) -> String {
     let Shape { renames, inside, .. } = shape;
-    // Unlike a name, an `id` changes when the parent is replaced, which brings the child back at once.
-    let link_line = |link: &str| format!("{link} = {}.id", inside.parent);
+    let links = into.link_lines(&inside.parent);
     let (heading, arguments, block) = match into.form {
         Form::Entries(arguments) => (String::new(), arguments(inside), None),
-        Form::Block { link, is_copied } => {
-            (String::new(), link_line(link), Some(as_block(child.block, renames, is_copied)))
+        Form::Block { is_copied, .. } => {
+            (String::new(), links, Some(as_block(child.block, renames, is_copied)))
         }
-        Form::Arguments { link, .. } => {
-            let (lines, kept) = as_arguments(context, parent, child.block, renames, into);
-            (comments_outside(child.block, &kept), link_line(link) + &lines, None)
+        Form::Arguments(_) => {
+            let (lines, kept) = as_arguments(context, parent, child.block, &[], renames, into);
+            (comments_outside(child.block, &kept), links + &lines, None)
         }
     };
-    let [provider, region] = placement(parent, renames);
+    heading + &assemble(parent, into.type_name, name, shape, arguments, block)
+}
+
+pub fn assemble(
+    parent: &Declaration<'_>,
+    type_name: &str,
+    name: &str,
+    shape: &Shape,
+    arguments: String,
+    block: Option<String>,
+) -> String {
+    let [provider, region] = placement(parent, &shape.renames);
     let lifecycle = shape.enabled.as_ref().map(|line| format!("lifecycle {{\n{line}\n}}"));
     let paragraphs = [
         [provider, shape.repetition.clone()],
@@ -41,7 +51,7 @@ pub fn resource<'a>(
     let paragraphs =
         paragraphs.map(|lines| lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
     let body: Vec<String> = paragraphs.into_iter().filter(|it| !it.is_empty()).collect();
-    format!("{heading}resource \"{}\" \"{name}\" {{\n{}\n}}", into.type_name, body.join("\n\n"))
+    format!("resource \"{type_name}\" \"{name}\" {{\n{}\n}}", body.join("\n\n"))
 }
 
 /// What has to go from the parent for `block` to go: itself, or the list that it is an object in.
@@ -75,10 +85,11 @@ fn as_block(block: Nested<'_>, renames: &Renames, is_copied: bool) -> String {
 }
 
 /// A line for each argument that is set, and the spans whose comments are in those lines.
-fn as_arguments<'a>(
+pub fn as_arguments<'a>(
     context: &Context<'a>,
     parent: &'a Declaration<'a>,
     block: Nested<'a>,
+    omitted: &[&str],
     renames: &Renames,
     into: &Extraction<'_>,
 ) -> (String, Vec<Span>) {
@@ -86,7 +97,7 @@ fn as_arguments<'a>(
     let envs: Vec<_> = instances.iter().flat_map(|it| it.env.expand(&block)).collect();
     let mut lines = String::new();
     let mut kept = Vec::from_iter(block.dynamic.map(|it| it.for_each.span));
-    for item in block.content.items() {
+    for item in block.content.items().filter(|it| !omitted.contains(&it.name())) {
         let Item::Attribute(attribute) = item else {
             lines += &format!("\n\n{}", renames.apply_within(item, item.extent()));
             kept.push(item.extent());
@@ -116,7 +127,7 @@ fn line(attribute: Attribute<'_>, name: &str, value: &Code) -> String {
 }
 
 /// The comments that go with `block` and are not in `kept`. Those of a list go with the next object.
-fn comments_outside(block: Nested<'_>, kept: &[Span]) -> String {
+pub fn comments_outside(block: Nested<'_>, kept: &[Span]) -> String {
     let (item, own) = (item_of(block), block.outer.span);
     let others: Vec<Span> =
         item.as_attribute().into_iter().flat_map(Attribute::as_blocks).map(|it| it.span).collect();
@@ -127,7 +138,7 @@ fn comments_outside(block: Nested<'_>, kept: &[Span]) -> String {
 }
 
 /// A line for each comment in `span` that is in none of `except`.
-fn comment_lines(item: Item<'_>, span: Span, except: &[Span]) -> String {
+pub fn comment_lines(item: Item<'_>, span: Span, except: &[Span]) -> String {
     let text = &item.file().text;
     let comments = trivia::comments(text, span).into_iter();
     let left = comments.filter(|comment| !except.iter().any(|it| it.contains(*comment)));

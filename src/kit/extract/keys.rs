@@ -98,9 +98,9 @@ pub(super) fn key_arguments<'a>(block: Nested<'a>, key: &[&str]) -> Vec<Expr<'a>
         .collect()
 }
 
-/// `null` or `""`, which a block takes as not set.
-pub(super) fn is_placeholder(expr: Expr<'_>) -> bool {
-    expr.text() == "null" || expr.node.as_string() == Some("")
+/// `null`, `""` or `[]`, which a block takes as not set.
+pub fn is_placeholder(expr: Expr<'_>) -> bool {
+    expr.text() == "null" || expr.node.as_string() == Some("") || expr.canonical() == "[ ]"
 }
 
 /// The key of a block, as code.
@@ -154,7 +154,7 @@ pub fn plan_safe(expr: Expr<'_>, renames: &Renames) -> Code {
     default.map_or(member.clone(), |default| code::call("try", &[&member, &renames.apply(default)]))
 }
 
-fn eval_plan_safe<'a>(env: &Env<'a>, expr: Expr<'a>) -> Value<'a> {
+pub(super) fn eval_plan_safe<'a>(env: &Env<'a>, expr: Expr<'a>) -> Value<'a> {
     match as_lookup(expr) {
         Some((object, name, default)) => {
             Value::first_that_works(&[env.eval(object).attribute(name), env.eval_or_null(default)])

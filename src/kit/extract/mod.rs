@@ -8,14 +8,15 @@ mod body;
 mod keys;
 mod loops;
 mod names;
+mod pieces;
+mod repeat;
 mod shape;
-mod twins;
 
-pub use keys::{key_doubts, key_of, plan_safe};
+pub use keys::{is_placeholder, key_doubts, key_of, plan_safe};
 pub use loops::{Loops, appears_in, is_plain, placement};
-pub use names::label;
+pub use names::{collection_name, label};
+pub use pieces::{Need, Piece, spread};
 pub use shape::Inside;
-pub use twins::twin_of;
 
 use super::{Context, Fix, Refusal, StateStep};
 use crate::edit::code::Code;
@@ -38,16 +39,60 @@ pub enum Form<'e> {
     /// The block moves as it stands, below `link = PARENT.id`, and is imported. If `is_copied`, it
     /// stays in the parent as well.
     Block { link: &'e str, is_copied: bool },
-    /// The block's arguments become the resource's, some under a new name, and it is imported.
-    Arguments { link: &'e str, renamed: &'e [(&'e str, &'e str)] },
+    /// The block's arguments become the resource's, some under a new name.
+    Arguments(&'e Mapping<'e>),
     /// The block stays, and each of its `entries` gets an instance with these arguments.
     Entries(&'e dyn Fn(&Inside) -> String),
 }
 
+pub struct Mapping<'e> {
+    /// Each argument that names the parent, with the parent's attribute.
+    pub links: &'e [(&'e str, &'e str)],
+    /// Arguments that every new resource gets, each with its code.
+    pub constants: &'e [(&'e str, &'e str)],
+    pub renamed: &'e [(&'e str, &'e str)],
+    /// False if creating the resource leaves an object that exists as it is.
+    pub is_imported: bool,
+}
+
 impl Extraction<'_> {
+    /// The lines that tie a new resource to `parent`, which is how its body refers to that.
+    fn link_lines(&self, parent: &str) -> String {
+        match self.form {
+            // Unlike a name, an `id` changes when the parent is replaced, which brings the child back at once.
+            Form::Block { link, .. } => format!("{link} = {parent}.id"),
+            Form::Arguments(Mapping { links, constants, .. }) => {
+                let links =
+                    links.iter().map(|(name, attribute)| format!("{name} = {parent}.{attribute}"));
+                let constants = constants.iter().map(|(name, code)| format!("{name} = {code}"));
+                links.chain(constants).collect::<Vec<_>>().join("\n")
+            }
+            Form::Entries(_) => String::new(),
+        }
+    }
+
+    /// Names a new resource, and says in `fix` how it gets into the state.
+    fn declare<'a>(
+        &self,
+        context: &Context<'a>,
+        parent: &Declaration<'a>,
+        label: &str,
+        fix: &mut Fix<'a>,
+    ) -> String {
+        let name = context.new_name(self.type_name, &format!("{}_{label}", parent.name()));
+        let address = Address::new(self.type_name, &name);
+        match self.form {
+            Form::Entries(_) | Form::Arguments(Mapping { is_imported: false, .. }) => {
+                fix.creates.push(address)
+            }
+            _ => fix.steps.push(StateStep::Import(address)),
+        }
+        name
+    }
+
     /// What the new resource calls an argument of the block.
     fn name_for<'n>(&'n self, argument: &'n str) -> &'n str {
-        let Form::Arguments { renamed, .. } = self.form else { return argument };
+        let Form::Arguments(Mapping { renamed, .. }) = self.form else { return argument };
         renamed.iter().find(|(old, _)| *old == argument).map_or(argument, |(_, new)| new)
     }
 }
@@ -98,16 +143,10 @@ pub fn extract<'a>(
     for child in children {
         let facts = keys::check(context, parent, child, into)?;
         let shape = shape::of(parent, child, into, &facts)?;
-        let name = context.new_name(into.type_name, &format!("{}_{}", parent.name(), child.label));
+        let name = into.declare(context, parent, &child.label, fix);
         resources.push(body::resource(context, parent, child, into, &shape, &name));
-        let address = Address::new(into.type_name, &name);
-        match into.form {
-            Form::Entries(_) => fix.creates.push(address),
-            Form::Block { is_copied: true, .. } => fix.steps.push(StateStep::Import(address)),
-            Form::Block { .. } | Form::Arguments { .. } => {
-                fix.steps.push(StateStep::Import(address));
-                removed.push(body::item_of(child.block));
-            }
+        if matches!(into.form, Form::Block { is_copied: false, .. } | Form::Arguments(_)) {
+            removed.push(body::item_of(child.block));
         }
     }
     removed.dedup_by_key(|item| item.span());

@@ -2,6 +2,7 @@
 
 use super::keys::key_arguments;
 use crate::kit::slug;
+use crate::syntax::Expr;
 use crate::syntax::ast::{self, ExprKind};
 use crate::terraform::Nested;
 
@@ -13,6 +14,31 @@ pub fn label(block: Nested<'_>, key: &[&str], noun: &str) -> String {
         Some(dynamic) => (Some(dynamic.for_each.node), format!("{noun}s")),
     };
     key.and_then(words).or_else(|| last_name(source?)).unwrap_or(fallback)
+}
+
+/// What a reference to a collection calls it.
+pub fn collection_name(expr: Expr<'_>) -> Option<String> {
+    referent(expr.node).or_else(|| last_name(expr.node))
+}
+
+/// The resource that an element is read from, or the last part of its text.
+pub fn element_name(expr: Expr<'_>) -> Option<String> {
+    let text = match &expr.node.unwrapped().kind {
+        ExprKind::Template(parts) => parts.last()?.as_string(),
+        _ => expr.node.as_string(),
+    };
+    let ending = text.and_then(|it| it.rsplit(['/', ':']).next()).map(slug);
+    ending.filter(|it| !it.is_empty()).or_else(|| collection_name(expr))
+}
+
+fn referent(expr: &ast::Expr) -> Option<String> {
+    match expr.as_reference()? {
+        ("data", [_, name, ..]) | ("module", [name, ..]) => name.name().map(slug),
+        (root, [name, ..]) if root.contains('_') && name.name() != Some("value") => {
+            name.name().map(slug)
+        }
+        _ => None,
+    }
 }
 
 fn words(expr: &ast::Expr) -> Option<String> {

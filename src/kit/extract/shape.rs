@@ -31,6 +31,8 @@ pub struct Inside {
     pub block_key: String,
     pub key: &'static str,
     pub value: &'static str,
+    /// For a piece: the element of its list.
+    pub element: String,
 }
 
 struct Source<'s, 'a> {
@@ -72,7 +74,7 @@ pub fn of<'a>(
 }
 
 /// One instance for each of the parent's, under the same key.
-fn as_parent(parent: &Declaration<'_>) -> Shape {
+pub fn as_parent(parent: &Declaration<'_>) -> Shape {
     let line = |name: &str, expr| Some(format!("{name} = {}", Code::of(expr).value()));
     let (repetition, enabled, index) = match parent.repetition() {
         Repetition::Single => (None, None, ""),

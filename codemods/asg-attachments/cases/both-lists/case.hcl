@@ -1,0 +1,4 @@
+findings = [
+  "drift aws_autoscaling_group.web",
+  "drift aws_autoscaling_group.web",
+]

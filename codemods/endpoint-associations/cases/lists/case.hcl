@@ -1,0 +1,4 @@
+findings = [
+  "drift aws_vpc_endpoint.gateway",
+  "drift aws_vpc_endpoint.interface",
+]

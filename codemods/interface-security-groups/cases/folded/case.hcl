@@ -1,0 +1,4 @@
+findings = [
+  "drift aws_network_interface.written",
+  "drift aws_network_interface.computed",
+]

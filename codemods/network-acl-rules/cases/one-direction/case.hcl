@@ -1,0 +1,1 @@
+findings = ["drift aws_network_acl.app"]

@@ -1,0 +1,5 @@
+findings = [
+  "drift aws_iam_role.loader",
+  "drift aws_iam_role.loader",
+  "drift aws_iam_role.by_name",
+]

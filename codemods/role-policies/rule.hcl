@@ -1,0 +1,26 @@
+version = 1
+
+pair {
+  parent    = "aws_iam_role"
+  list      = "managed_policy_arns"
+  element   = "policy_arn"
+  child     = "aws_iam_role_policy_attachment"
+  nouns     = ["role", "managed policy"]
+  link      = { role = "id" }
+  named_by  = "name"
+  import_id = "${parent.id}/${policy_arn}"
+  ids       = { aws_iam_policy = "arn" }
+  caveat    = "in a new workspace, what uses the role no longer waits for its policies; add `depends_on` where that matters"
+}
+
+pair {
+  parent    = "aws_iam_role"
+  block     = "inline_policy"
+  child     = "aws_iam_role_policy"
+  nouns     = ["role", "inline policy"]
+  link      = { role = "id" }
+  key       = "name"
+  named_by  = "name"
+  import_id = "${parent.id}:${name}"
+  caveat    = "in a new workspace, what uses the role no longer waits for its policies; add `depends_on` where that matters"
+}

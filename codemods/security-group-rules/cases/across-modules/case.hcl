@@ -1,0 +1,1 @@
+findings = ["drift aws_security_group.this"]

@@ -1,0 +1,3 @@
+fold = true
+
+findings = ["drift aws_security_group.web"]

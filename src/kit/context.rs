@@ -83,6 +83,13 @@ impl<'a> Context<'a> {
         resources
     }
 
+    /// The calls of the module at `address` whose text holds `word`.
+    pub fn calls_of(&self, address: &str, word: &str) -> Vec<&'a Declaration<'a>> {
+        let mut calls = self.module.declarations_holding("module", "", &[word]);
+        calls.retain(|call| call.loads(address));
+        calls
+    }
+
     /// The instances of `resource` for any caller.
     pub fn detached_instances(&self, resource: &'a Declaration<'a>) -> Vec<Rc<Instance<'a>>> {
         self.detached.instances(resource).all.clone()

@@ -1,7 +1,8 @@
 //! Carries out a rule's actions. One that has been carried out already does nothing.
 
-use super::conditions::{Place, is_blank};
-use super::format::{Action, Change, Rule};
+use super::format::{Action, Argument, Change, Rule};
+use super::place::Place;
+use super::values::is_blank;
 use crate::edit::code::{self, Code};
 use crate::kit::Refusal;
 use crate::kit::{Context, Fix, in_words, readers};
@@ -12,9 +13,9 @@ use std::collections::BTreeMap;
 /// The actions that are still to do at `place`.
 pub fn pending<'r>(rule: &'r Rule, place: &Place<'_>) -> Vec<&'r Action> {
     let is_pending = |action: &&Action| {
-        let items = place.items(&action.argument);
+        let items = place.items(action.argument.name());
         match &action.change {
-            Change::Ignore { .. } => !place.resource.ignores(&rule.path_of(&action.argument)),
+            Change::Ignore { .. } => !rule.path_of(&action.argument).is_ignored_by(place.resource),
             Change::Set { code } => !items
                 .iter()
                 .filter_map(|it| it.as_attribute())
@@ -26,13 +27,16 @@ pub fn pending<'r>(rule: &'r Rule, place: &Place<'_>) -> Vec<&'r Action> {
 }
 
 pub fn summary(actions: &[&Action]) -> String {
-    let describe = |Action { argument, change }: &&Action| match change {
-        Change::Remove => format!("remove `{argument}`"),
-        Change::Rename { to } => format!("rename `{argument}` to `{to}`"),
-        Change::Move { into, to } => format!("move `{argument}` to `{into}.{to}`"),
-        Change::Set { code } if code.contains('\n') => format!("set `{argument}`"),
-        Change::Set { code } => format!("set `{argument}` to `{code}`"),
-        Change::Ignore { .. } => format!("add `{argument}` to ignore_changes"),
+    let describe = |action: &&Action| {
+        let argument = action.argument.spelt(".");
+        match &action.change {
+            Change::Remove => format!("remove `{argument}`"),
+            Change::Rename { to } => format!("rename `{argument}` to `{to}`"),
+            Change::Move { into, to } => format!("move `{argument}` to `{into}.{to}`"),
+            Change::Set { code } if code.contains('\n') => format!("set `{argument}`"),
+            Change::Set { code } => format!("set `{argument}` to `{code}`"),
+            Change::Ignore { .. } => format!("add `{argument}` to ignore_changes"),
+        }
     };
     in_words(&actions.iter().map(describe).collect::<Vec<_>>())
 }
@@ -45,17 +49,21 @@ pub fn edit<'a>(
     fix: &mut Fix<'a>,
 ) -> Result<(), Refusal> {
     let mut moved: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for Action { argument, change } in pending(rule, place) {
+    for Action { argument: path, change } in pending(rule, place) {
+        let argument = path.name();
         let items = place.items(argument);
         let touched = match change {
             Change::Ignore { .. } => Vec::new(),
-            Change::Rename { to } | Change::Move { into: to, .. } => vec![argument, to],
+            Change::Rename { to } | Change::Move { into: to, .. } => vec![argument, to.as_str()],
             Change::Remove | Change::Set { .. } => vec![argument],
         };
-        touched
-            .into_iter()
-            .for_each(|name| fix.may_write(place.resource, rule.block.first().unwrap_or(name)));
-        if matches!(change, Change::Remove | Change::Rename { .. } | Change::Move { .. }) {
+        touched.into_iter().for_each(|name| {
+            fix.may_write(place.resource, rule.block.first().map_or(name, String::as_str))
+        });
+        // What is read from a module call is an output, and never the input of that name.
+        if matches!(change, Change::Remove | Change::Rename { .. } | Change::Move { .. })
+            && place.resource.kind() == "resource"
+        {
             fix.caveats.extend(readers::require_unread(context, place.resource, argument)?);
         }
         match change {
@@ -85,16 +93,7 @@ pub fn edit<'a>(
                     return Err(Refusal::because(format!("`{argument}` is a block here")));
                 }
             },
-            // An entry picks a nested block by its position.
-            Change::Ignore { .. } => {
-                let is_dynamic = place.nesting.iter().any(|nested| nested.dynamic.is_some());
-                if is_dynamic || Place::all(place.resource, &rule.block).len() > 1 {
-                    return Err(Refusal::because(format!(
-                        "there may be several `{}` blocks",
-                        rule.block.join(".")
-                    )));
-                }
-            }
+            Change::Ignore { .. } => require_one_block(place, &rule.path_of(path))?,
         }
     }
     for (into, lines) in moved {
@@ -110,6 +109,16 @@ pub fn edit<'a>(
     Ok(())
 }
 
+/// An entry of `ignore_changes` picks a nested block by its position.
+fn require_one_block(place: &Place<'_>, path: &Argument) -> Result<(), Refusal> {
+    let blocks = &path.names[..path.names.len() - 1];
+    match Place::all(place.resource, blocks).as_slice() {
+        [only] if only.nesting.iter().all(|nested| nested.dynamic.is_none()) => Ok(()),
+        [] => Err(Refusal::because(format!("there is no `{}` block", blocks.join(".")))),
+        _ => Err(Refusal::because(format!("there may be several `{}` blocks", blocks.join(".")))),
+    }
+}
+
 /// Edits the resource's `ignore_changes`, which all its places share.
 pub fn edit_lifecycle<'a>(
     rule: &Rule,
@@ -117,13 +126,12 @@ pub fn edit_lifecycle<'a>(
     fix: &mut Fix<'a>,
 ) -> Result<(), Refusal> {
     let resource = place.resource;
-    let prefix: String = rule.block.iter().map(|block| format!("{block}[0].")).collect();
     let (mut ignored, mut comments) = (Vec::new(), Vec::new());
     for Action { argument, change } in pending(rule, place) {
-        let path = rule.path_of(argument);
+        let path = rule.path_of(argument).spelt(".");
         let new_name = match change {
             Change::Ignore { comment } => {
-                ignored.push(format!("{prefix}{argument}"));
+                ignored.push(rule.path_of(argument).spelt("[0]."));
                 comments.push(comment.as_str());
                 fix.caveats.push(format!(
                     "`{path}` is no longer tracked: a plan shows neither edits to it nor changes made elsewhere"

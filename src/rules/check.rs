@@ -1,12 +1,13 @@
 //! Runs rules on a module, and gives each finding its status.
 
 use super::actions;
-use super::conditions::{self, Place};
-use super::format::{Condition, Rule};
+use super::conditions;
+use super::format::{Rule, Target};
+use super::place::Place;
 use crate::kit::Refusal;
 use crate::kit::survey::{Survey, Verdict};
 use crate::kit::{Context, Finding, Fix, Site};
-use crate::terraform::Declaration;
+use crate::terraform::{Declaration, providers};
 use std::collections::{BTreeMap, HashSet};
 
 /// A place where a rule's conditions hold and its work is not done.
@@ -19,14 +20,12 @@ struct Match<'a> {
 pub fn findings<'a>(context: &Context<'a>, name: &str, rules: &[Rule]) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
     for (index, rule) in rules.iter().enumerate() {
-        for resource in
-            rule.resource_types.iter().flat_map(|it| context.resources_holding(it, &rule.subject))
-        {
+        for resource in targets(context, rule) {
             // A resource gets one fix in a pass, so the blocks of one status share a finding.
             let mut groups: BTreeMap<(bool, Option<Refusal>), Vec<Match<'a>>> = BTreeMap::new();
             for found in matches(context, name, rule, resource) {
                 let is_hidden =
-                    !rule.only_ignores() && resource.ignores(&rule.path_of(&rule.subject));
+                    rule.is_latent || (!rule.only_ignores() && is_ignored(rule, resource));
                 let obstacle = rewrite(context, rule, std::slice::from_ref(&found)).err();
                 groups
                     .entry((found.survey.drifts && !is_hidden, obstacle))
@@ -35,8 +34,8 @@ pub fn findings<'a>(context: &Context<'a>, name: &str, rules: &[Rule]) -> Vec<Fi
             }
             for ((drifts, obstacle), group) in groups {
                 let first = &group[0];
-                let mut detail = rule.path_of(&rule.subject);
-                if rules[..index].iter().any(|other| other.path_of(&other.subject) == detail) {
+                let mut detail = subject(rule);
+                if rules[..index].iter().any(|other| subject(other) == detail) {
                     detail += &format!(", rule {}", index + 1);
                 }
                 if !rule.block.is_empty() {
@@ -46,13 +45,35 @@ pub fn findings<'a>(context: &Context<'a>, name: &str, rules: &[Rule]) -> Vec<Fi
                 findings.push(Finding {
                     detail,
                     drifts,
-                    related: related(rule, &group),
+                    related: related(context, rule, &group),
                     ..Finding::new(resource, first.site, &rule.cause, fix)
                 });
             }
         }
     }
     findings
+}
+
+fn targets<'a>(context: &Context<'a>, rule: &Rule) -> Vec<&'a Declaration<'a>> {
+    let of_type = |name: &str| context.resources_holding(name, rule.word());
+    let all = rule.targets.iter().flat_map(|target| match target {
+        Target::Type(name) => of_type(name),
+        Target::Types(_, glob) => {
+            let types = context.module.resource_types().into_iter();
+            types.filter(|name| glob.is_match(name)).flat_map(of_type).collect()
+        }
+        Target::Module(source) => context.calls_of(source, rule.word()),
+    });
+    let mut seen = HashSet::new();
+    all.filter(|it| seen.insert(std::ptr::from_ref(*it))).collect()
+}
+
+fn subject(rule: &Rule) -> String {
+    rule.subject.as_ref().map_or(rule.block.join("."), |it| rule.path_of(it).spelt("."))
+}
+
+fn is_ignored(rule: &Rule, resource: &Declaration<'_>) -> bool {
+    rule.subject.as_ref().is_some_and(|it| rule.path_of(it).is_ignored_by(resource))
 }
 
 fn position(rule: &Rule, place: &Place<'_>) -> usize {
@@ -67,9 +88,16 @@ fn matches<'a>(
     resource: &'a Declaration<'a>,
 ) -> Vec<Match<'a>> {
     let examine = |place: Place<'a>| {
-        let site = Site::from(*place.items(&rule.subject).first()?);
-        if rule.required_arguments().any(|argument| place.items(argument).is_empty())
-            || actions::pending(rule, &place).is_empty()
+        let site = match &rule.subject {
+            Some(subject) => place.site(&subject.names)?,
+            None => place.body().into(),
+        };
+        let is_settled = match rule.only_reports() {
+            true => is_ignored(rule, resource),
+            false => actions::pending(rule, &place).is_empty(),
+        };
+        if is_settled
+            || rule.conditions.required_arguments().any(|it| place.items(it.name()).is_empty())
             // The engine only sees the first site of a finding.
             || (!rule.block.is_empty() && context.is_suppressed(name, site))
         {
@@ -87,10 +115,17 @@ fn rewrite<'a>(
     rule: &Rule,
     group: &[Match<'a>],
 ) -> Result<Fix<'a>, Refusal> {
+    if let Some(advice) = &rule.advice {
+        return Err(Refusal::because(advice));
+    }
     let first = &group[0].place;
     let summary = actions::summary(&actions::pending(rule, first));
     let by_hand =
         |obstacle: Refusal| obstacle.or_advise(format!("by hand, {summary} where that is right"));
+    if let Some(version) = rule.needs_provider {
+        let provider = providers::implied_by(first.resource.type_name());
+        context.require_provider(provider, version, "the rewrite")?;
+    }
     let mut fix = Fix::new(&summary);
     for Match { place, survey, .. } in group {
         fix.caveats.extend(reach(rule, survey).map_err(by_hand)?);
@@ -118,18 +153,18 @@ fn reach(rule: &Rule, survey: &Survey<'_>) -> Result<Option<String>, Refusal> {
     }
 }
 
-fn related<'a>(rule: &Rule, group: &[Match<'a>]) -> Vec<(Site<'a>, String)> {
+fn related<'a>(context: &Context<'a>, rule: &Rule, group: &[Match<'a>]) -> Vec<(Site<'a>, String)> {
     let mut related: Vec<_> =
         group[1..].iter().map(|it| (it.site, "here too".to_owned())).collect();
     let mut seen = HashSet::new();
-    for condition in &rule.when {
-        let Condition::ReferredBy(sources) = condition else { continue };
-        let affected = group[0].survey.affected();
-        for (source, path) in affected.flat_map(|it| conditions::referrers(it, sources)) {
-            if seen.insert((&source.block.file.path, source.address())) {
-                let site = source.attribute(path).map_or(source.block.into(), Site::from);
-                related.push((site, format!("{} refers to it", source.address())));
-            }
+    let Match { place, survey, .. } = &group[0];
+    for (source, path) in
+        survey.affected().flat_map(|it| conditions::sources(context, rule, place, it))
+    {
+        let source = source.declaration;
+        if seen.insert((&source.block.file.path, source.address())) {
+            let site = source.attribute(path).map_or(source.block.into(), Site::from);
+            related.push((site, format!("{} refers to it", source.address())));
         }
     }
     related

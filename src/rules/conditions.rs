@@ -1,84 +1,25 @@
 //! Whether a rule's conditions hold for one instance of a resource.
 
-use super::format::{Change, Condition, Pattern, Rule, Test};
+use super::format::{Argument, Change, Condition, Conditions, Reference, Rule, Test};
+use super::place::{Place, Reading};
+use super::values::{self, is_blank};
 use crate::kit::Context;
 use crate::kit::survey::Verdict;
-use crate::syntax::{Block, Item};
-use crate::terraform::{Declaration, Env, Instance, Nested, Origin, Value};
+use crate::terraform::{Env, Instance, Value};
+use std::rc::Rc;
 
-/// The body that a rule looks at: a resource, or a block in it.
-#[derive(Clone)]
-pub struct Place<'a> {
-    pub resource: &'a Declaration<'a>,
-    /// The blocks that lead to it, outermost first.
-    pub nesting: Vec<Nested<'a>>,
+/// What conditions are put to: a body in one instance of a resource.
+struct Subject<'s, 'a> {
+    context: &'s Context<'a>,
+    instance: &'s Instance<'a>,
+    place: Place<'a>,
+    env: Env<'a>,
+    /// The one that refers to this, or that this refers to.
+    outer: Option<&'s Subject<'s, 'a>>,
 }
 
-impl<'a> Place<'a> {
-    pub fn all(resource: &'a Declaration<'a>, path: &[String]) -> Vec<Self> {
-        path.iter().fold(vec![Self { resource, nesting: Vec::new() }], |places, name| {
-            let inner = |place: Self| {
-                place.nested(name).into_iter().map(move |nested| Self {
-                    resource,
-                    nesting: [&place.nesting[..], &[nested]].concat(),
-                })
-            };
-            places.into_iter().flat_map(inner).collect()
-        })
-    }
-
-    pub fn body(&self) -> Block<'a> {
-        self.nesting.last().map_or(self.resource.block, |nested| nested.content)
-    }
-
-    pub fn nested(&self, name: &str) -> Vec<Nested<'a>> {
-        match self.nesting.last() {
-            Some(outer) => Nested::all_in(outer.content, name),
-            None => self.resource.nested(name),
-        }
-    }
-
-    /// The attribute of this name, or else the blocks.
-    pub fn items(&self, name: &str) -> Vec<Item<'a>> {
-        let attribute = match self.nesting.last() {
-            Some(outer) => outer.content.attribute(name),
-            None => self.resource.attribute(name),
-        };
-        match attribute {
-            Some(attribute) => vec![attribute.into()],
-            None => self.nested(name).iter().map(|nested| nested.outer.into()).collect(),
-        }
-    }
-
-    fn value(&self, env: &Env<'a>, name: &str) -> Value<'a> {
-        let attribute = self.items(name).first().and_then(|item| item.as_attribute());
-        env.eval_or_null(attribute.map(|it| it.value()))
-    }
-
-    fn presence(&self, env: &Env<'a>, name: &str) -> Verdict {
-        let of_block = |nested: &Nested<'a>| {
-            let Some(dynamic) = nested.dynamic else { return Verdict::Yes };
-            let entries = env.eval(dynamic.for_each).entries();
-            let each =
-                entries.iter().map(|it| if it.certain { Verdict::Yes } else { Verdict::Unknown });
-            each.min().unwrap_or(Verdict::No)
-        };
-        let of_blocks = self.nested(name).iter().map(of_block).min();
-        of_blocks.unwrap_or_else(|| match self.value(env, name) {
-            value if value.is_null() => Verdict::No,
-            value if value.alternatives().iter().any(Value::is_null) => Verdict::Likely,
-            value if !value.is_known() && self.is_optional_input(env, name) => Verdict::Likely,
-            _ => Verdict::Yes,
-        })
-    }
-
-    /// Whether the argument is a variable that no caller in sight sets, and whose default is null.
-    fn is_optional_input(&self, env: &Env<'a>, name: &str) -> bool {
-        let attribute = self.items(name).first().and_then(|item| item.as_attribute());
-        env.scope.call().is_none()
-            && attribute.is_some_and(|it| env.scope.module.defaults_to_null(it.value()))
-    }
-}
+/// A resource that refers to another, with the path of the argument in which it does.
+pub type Source<'r, 'a> = (Rc<Instance<'a>>, &'r str);
 
 pub fn judge<'a>(
     context: &Context<'a>,
@@ -86,126 +27,149 @@ pub fn judge<'a>(
     place: &Place<'a>,
     instance: &Instance<'a>,
 ) -> Verdict {
-    let envs = place.nesting.iter().fold(vec![instance.env.clone()], |envs, nested| {
-        envs.iter().flat_map(|env| env.expand(nested)).collect()
-    });
-    Verdict::across(envs.iter().map(|env| {
-        let holds = |condition: &Condition| match condition {
-            Condition::Argument { name, test } => passes(test, place, env, name),
-            Condition::ReferredBy(sources) if !referrers(instance, sources).is_empty() => {
-                Verdict::Yes
-            }
-            Condition::ReferredBy(_) => context.unreferred(instance),
-        };
-        let exceptions = rule.unless.iter().map(|condition| match holds(condition) {
+    Verdict::across(Subject::all(context, place, instance).iter().map(|subject| {
+        match subject.meets(&rule.conditions, |argument| rule.changes_only(argument)) {
+            Verdict::No if subject.is_untouched(rule) => Verdict::Unset,
+            // With no rewrite to offer, a guess would only be noise.
+            Verdict::Likely | Verdict::Mixed if rule.only_reports() => Verdict::Unknown,
+            verdict => verdict,
+        }
+    }))
+}
+
+/// The resources that make a `referred_by` among the rule's own conditions hold.
+pub fn sources<'r, 'a>(
+    context: &Context<'a>,
+    rule: &'r Rule,
+    place: &Place<'a>,
+    instance: &Instance<'a>,
+) -> Vec<Source<'r, 'a>> {
+    let mut found = Vec::new();
+    for subject in Subject::all(context, place, instance) {
+        for condition in &rule.conditions.when {
+            let Condition::ReferredBy(paths, conditions) = condition else { continue };
+            let judged = subject.referrers(paths, conditions).into_iter();
+            found.extend(judged.filter(|it| it.1.is_affected()).map(|it| it.0));
+        }
+    }
+    found
+}
+
+impl<'s, 'a> Subject<'s, 'a> {
+    /// One for each turn of the dynamic blocks that lead to `place`.
+    fn all(context: &'s Context<'a>, place: &Place<'a>, instance: &'s Instance<'a>) -> Vec<Self> {
+        let envs = place.nesting.iter().fold(vec![instance.env.clone()], |envs, nested| {
+            envs.iter().flat_map(|env| env.expand(nested)).collect()
+        });
+        let subject = |env| Self { context, instance, place: place.clone(), env, outer: None };
+        envs.into_iter().map(subject).collect()
+    }
+
+    /// `is_harmless` tells the arguments whose absence would make the rewrite do nothing.
+    fn meets(&self, conditions: &Conditions, is_harmless: impl Fn(&Argument) -> bool) -> Verdict {
+        let exceptions = conditions.unless.iter().map(|condition| match self.holds(condition) {
             Verdict::Yes => Verdict::No,
             Verdict::Mixed => Verdict::Mixed,
             Verdict::Likely | Verdict::Unknown => Verdict::Likely,
             Verdict::No | Verdict::Unset => Verdict::Yes,
         });
-        let requirements = rule.when.iter().map(|condition| match (condition, holds(condition)) {
-            // If it turns out to be absent, changing it does no harm.
-            (
-                Condition::Argument { name, test: Test::Present },
-                Verdict::Likely | Verdict::Unknown,
-            ) if rule.changes_only(name) => Verdict::Yes,
+        let requirements = conditions.when.iter().map(|it| match (it, self.holds(it)) {
+            (Condition::Argument(argument, Test::Present), Verdict::Likely | Verdict::Unknown)
+                if is_harmless(argument) =>
+            {
+                Verdict::Yes
+            }
             (_, verdict) => verdict,
         });
         let mut verdict = Verdict::Yes;
         for next in requirements.chain(exceptions) {
             if next >= Verdict::No {
-                return if is_untouched(rule, place, env) { Verdict::Unset } else { Verdict::No };
+                return Verdict::No;
             }
             verdict = verdict.max(next);
         }
         verdict
-    }))
-}
-
-/// Whether the rule's actions would make no difference here.
-fn is_untouched<'a>(rule: &Rule, place: &Place<'a>, env: &Env<'a>) -> bool {
-    rule.actions.iter().all(|action| match action.change {
-        Change::Set { .. } => false,
-        Change::Rename { .. } if place.nested(&action.argument).is_empty() => {
-            is_blank(&place.value(env, &action.argument))
-        }
-        _ => place.presence(env, &action.argument) == Verdict::No,
-    })
-}
-
-/// Null, `""` or `[]`, which providers take as not set.
-pub fn is_blank(value: &Value<'_>) -> bool {
-    value.is_empty() || value.as_text().is_some_and(|text| text.is_empty())
-}
-
-/// The resources that refer to `instance` through one of `sources`, each with that argument's path.
-pub fn referrers<'a, 's>(
-    instance: &Instance<'a>,
-    sources: &'s [(String, String)],
-) -> Vec<(&'a Declaration<'a>, &'s str)> {
-    let of_source = |(type_name, path): &'s (String, String)| {
-        instance.referrers(type_name, path).into_iter().map(|it| (it.declaration, path.as_str()))
-    };
-    sources.iter().flat_map(of_source).collect()
-}
-
-fn passes<'a>(test: &Test, place: &Place<'a>, env: &Env<'a>, name: &str) -> Verdict {
-    let options = || place.value(env, name).alternatives().into_iter();
-    match test {
-        Test::Present => place.presence(env, name),
-        Test::Matches(pattern) => matches(pattern, &place.value(env, name)),
-        Test::FewerThan(limit) => Verdict::across(options().map(|list| match list.as_exact() {
-            _ if list.is_empty() => Verdict::Unset,
-            Some(exact) => Verdict::of(exact.entries.len() < *limit),
-            None => Verdict::Unknown,
-        })),
     }
-}
 
-fn matches(pattern: &Pattern, value: &Value<'_>) -> Verdict {
-    let is_wanted = |origin: &Origin<'_>| {
-        pattern.references.iter().any(|(type_name, attribute)| match attribute {
-            Some(attribute) => origin.is(type_name, attribute),
-            None => origin.instance.declaration.type_name() == type_name,
+    fn holds(&self, condition: &Condition) -> Verdict {
+        match condition {
+            Condition::Argument(argument, test) => self.passes(test, &self.read(argument)),
+            Condition::ReferredBy(paths, conditions) => {
+                let verdicts = self.referrers(paths, conditions).into_iter().map(|it| it.1);
+                verdicts.fold(self.context.unreferred(self.instance), Verdict::min)
+            }
+        }
+    }
+
+    fn read(&self, argument: &Argument) -> Vec<Reading<'a>> {
+        self.place.read(&self.env, argument)
+    }
+
+    /// One reading that passes is enough.
+    fn passes(&self, test: &Test, readings: &[Reading<'a>]) -> Verdict {
+        let of_one = |reading: &Reading<'a>| match test {
+            Test::Present => reading.presence,
+            Test::Matches(pattern) => values::matches(pattern, &reading.value),
+            Test::FewerThan(limit) => values::has_fewer_than(*limit, &reading.value),
+            Test::FileLargerThan(limit) => values::is_file_larger_than(*limit, reading),
+            Test::RefersTo(types, conditions) => self.refers_to(&reading.value, types, conditions),
+            Test::DiffersFrom(other) => {
+                self.outer.map_or(Verdict::Unset, |it| values::differ(readings, &it.read(other)))
+            }
+        };
+        let limit = |it: &Reading<'a>| if it.is_certain { Verdict::Yes } else { Verdict::Unknown };
+        readings.iter().map(|it| of_one(it).max(limit(it))).min().unwrap_or(Verdict::No)
+    }
+
+    fn refers_to(
+        &self,
+        value: &Value<'a>,
+        types: &[Reference],
+        conditions: &Conditions,
+    ) -> Verdict {
+        Verdict::across(value.alternatives().iter().map(|option| match option.origin() {
+            Some(origin) if values::is_one_of(types, origin) => {
+                self.judge_other(&origin.instance, conditions)
+            }
+            None if !option.is_known() => Verdict::Unknown,
+            _ => Verdict::No,
+        }))
+    }
+
+    fn referrers<'r>(
+        &self,
+        paths: &'r [(String, String)],
+        conditions: &Conditions,
+    ) -> Vec<(Source<'r, 'a>, Verdict)> {
+        let mut found = Vec::new();
+        for (type_name, path) in paths {
+            for source in self.instance.referrers(type_name, path) {
+                let verdict = self.judge_other(&source, conditions);
+                found.push(((source, path.as_str()), verdict));
+            }
+        }
+        found
+    }
+
+    fn judge_other(&self, instance: &Instance<'a>, conditions: &Conditions) -> Verdict {
+        let (place, env) = (Place::of(instance.declaration), instance.env.clone());
+        let other = Subject { context: self.context, instance, place, env, outer: Some(self) };
+        other.meets(conditions, |_| false)
+    }
+
+    /// Whether the rule's actions would make no difference here.
+    fn is_untouched(&self, rule: &Rule) -> bool {
+        rule.actions.iter().all(|action| {
+            let readings = self.read(&action.argument);
+            match action.change {
+                Change::Set { .. } => false,
+                // What another resource adds is then ignored, though nothing is written here.
+                Change::Ignore { .. } if rule.subject.is_none() => false,
+                Change::Rename { .. } if self.place.nested(action.argument.name()).is_empty() => {
+                    readings.iter().all(|it| is_blank(&it.value))
+                }
+                _ => readings.iter().all(|it| it.presence == Verdict::No),
+            }
         })
-    };
-    let (text, prefix) = (value.as_text(), value.prefix());
-    if value.origin().is_some_and(is_wanted)
-        || pattern.texts.iter().any(|wanted| text.as_deref() == Some(wanted))
-        || pattern.prefixes.iter().any(|wanted| prefix.starts_with(wanted))
-    {
-        return Verdict::Yes;
-    }
-    match value {
-        Value::Traced(traced) => match matches(pattern, &traced.1) {
-            // Another resource's own ID or name is not the one that the rule asks for.
-            Verdict::Unknown
-                if !pattern.references.is_empty()
-                    && traced.0.instance.declaration.kind() != "module"
-                    && matches!(traced.0.attribute.as_deref(), Some("id" | "name" | "arn")) =>
-            {
-                Verdict::No
-            }
-            verdict => verdict,
-        },
-        // The elements of a list are of one kind, so a known one speaks for the unknown ones.
-        Value::Collection(list) => {
-            let elements: Vec<Verdict> = list.values().map(|it| matches(pattern, &it)).collect();
-            match Verdict::across(elements) {
-                Verdict::Likely => Verdict::Yes,
-                Verdict::Unset if list.gap.is_some() => Verdict::Unknown,
-                verdict => verdict,
-            }
-        }
-        Value::Unknown(unknown) if !unknown.options.is_empty() => {
-            Verdict::across(unknown.options.iter().map(|option| matches(pattern, option)))
-        }
-        Value::Unknown(unknown) if !unknown.origins.is_empty() && prefix.is_empty() => {
-            let of_origin = |it| if is_wanted(it) { Verdict::Yes } else { Verdict::Unknown };
-            Verdict::across(unknown.origins.iter().map(of_origin))
-        }
-        _ if is_blank(value) => Verdict::Unset,
-        _ if value.is_known() => Verdict::No,
-        _ => Verdict::Unknown,
     }
 }

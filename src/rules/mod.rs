@@ -7,11 +7,14 @@ mod error;
 mod format;
 mod pairs;
 mod parse;
+mod place;
+mod values;
 
 pub use error::Error;
 
 use crate::kit::{Catalogue, Codemod};
 use crate::syntax::{File, SyntaxError};
+use indexmap::IndexSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -94,13 +97,18 @@ fn codemod(name: &str, file: &File, documentation: Option<String>) -> Result<Cod
     }
     let format::RuleFile { is_opt_in, rules, pairs } =
         parse::rule_file(file).map_err(|error| Error::mistake(file, error))?;
-    let causes = || rules.iter().map(|rule| format!("{}\n", rule.cause)).collect::<String>();
+    let causes = || {
+        let causes: IndexSet<String> = rules.iter().map(|it| format!("{}\n", it.cause)).collect();
+        String::from_iter(causes)
+    };
     let own_name = name.to_owned();
     let documentation = documentation
         .unwrap_or_else(|| format!("# {name}\n\n{}{}", causes(), pairs::summaries(&pairs)));
     let codemod = Codemod {
         is_opt_in,
-        triggers: rules.iter().flat_map(format::Rule::triggers).collect(),
+        triggers: Vec::from_iter(IndexSet::<_>::from_iter(
+            rules.iter().flat_map(format::Rule::triggers),
+        )),
         rule_text: Some(file.text.to_string()),
         ..Codemod::new(name, &documentation, move |context| {
             check::findings(context, &own_name, &rules)

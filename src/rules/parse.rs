@@ -1,15 +1,16 @@
 //! Turns a rule file into rules, or into an error with the line of its first mistake.
 
-use super::format::{Action, Change, Condition, Pattern, Rule, RuleFile, Test, VERSION};
-use crate::syntax::fields::{self, Fields, error_at, error_in};
-use crate::syntax::{Block, Expr, File, SyntaxError};
-use std::collections::HashSet;
+mod actions;
+mod conditions;
 
-const ACTIONS: [&str; 5] = ["remove", "rename", "move", "set", "ignore"];
-const PATTERNS: [&str; 3] = ["equals", "starts_with", "refers_to"];
-/// A change to one of these moves or destroys instances, which no rule can account for.
-const META_ARGUMENTS: [&str; 6] =
-    ["count", "for_each", "provider", "depends_on", "lifecycle", "dynamic"];
+use super::format::{Change, Rule, RuleFile, Target, VERSION};
+use crate::syntax::fields::{self, Fields, error_in};
+use crate::syntax::{Block, Expr, File, SyntaxError};
+use crate::terraform::versions::Version;
+use std::collections::BTreeMap;
+
+const SETTINGS: [&str; 7] =
+    ["resource", "module", "block", "cause", "caveat", "latent", "needs_provider"];
 
 pub fn rule_file(file: &File) -> Result<RuleFile, SyntaxError> {
     let fields = Fields::of_file(file, "a rule file")?;
@@ -25,7 +26,8 @@ pub fn rule_file(file: &File) -> Result<RuleFile, SyntaxError> {
         return Err(error_in(version, &message));
     }
     fields.allow_only(&["version", "opt_in"], &["rule", "pair"])?;
-    let rules: Vec<Rule> = fields.blocks_of("rule").map(rule).collect::<Result<_, _>>()?;
+    let rules = fields.blocks_of("rule").map(rules).collect::<Result<Vec<_>, _>>()?;
+    let rules: Vec<Rule> = rules.into_iter().flatten().collect();
     let pairs: Vec<_> =
         fields.blocks_of("pair").map(super::pairs::pair).collect::<Result<_, _>>()?;
     if rules.is_empty() && pairs.is_empty() {
@@ -39,131 +41,75 @@ pub fn rule_file(file: &File) -> Result<RuleFile, SyntaxError> {
     })
 }
 
-fn rule(block: Block<'_>) -> Result<Rule, SyntaxError> {
-    let blocks = [&["when", "unless"][..], &ACTIONS].concat();
-    let fields = Fields::of_block(block, &["resource", "block", "cause", "caveat"], &blocks)?;
-    fields.require("resource")?;
-    let conditions = |kind: &str| -> Result<Vec<Condition>, SyntaxError> {
-        fields.blocks_of(kind).map(condition).collect()
-    };
-    let mut rule = Rule {
-        resource_types: fields.list("resource", fields::name)?,
-        block: fields.get("block").map(fields::path).transpose()?.unwrap_or_default(),
-        cause: fields::line(fields.require("cause")?)?,
-        caveat: fields.get("caveat").map(fields::line).transpose()?,
-        subject: String::new(),
-        when: conditions("when")?,
-        unless: conditions("unless")?,
-        actions: actions(&fields)?,
-    };
-    rule.resource_types.sort();
-    rule.resource_types.dedup();
-    let subject = rule.required_arguments().next().cloned();
-    rule.subject =
-        subject.ok_or_else(|| fields.error("needs a `when` block with an `argument`"))?;
-    Ok(rule)
-}
-
-fn condition(block: Block<'_>) -> Result<Condition, SyntaxError> {
-    let settings = [&["argument", "referred_by", "fewer_than"][..], &PATTERNS].concat();
-    let fields = Fields::of_block(block, &settings, &[])?;
-    if fields.get("referred_by").is_some() {
-        if block.items().count() > 1 {
-            return Err(fields.error("takes `referred_by` alone; give the rest a block of its own"));
+/// One rule for each block and each argument that `block` lists.
+fn rules(block: Block<'_>) -> Result<Vec<Rule>, SyntaxError> {
+    let blocks = [&["when", "unless", "report"][..], &actions::KINDS].concat();
+    let fields = Fields::of_block(block, &SETTINGS, &blocks)?;
+    let targets = targets(&fields)?;
+    let cause = fields::line(fields.require("cause")?)?;
+    let caveat = fields.get("caveat").map(fields::line).transpose()?;
+    let is_latent = fields.flag("latent")?.unwrap_or_default();
+    let needs_provider = fields.get("needs_provider").map(version).transpose()?;
+    let mut rules = Vec::new();
+    for conditions in conditions::alternatives(&fields)? {
+        let subject = conditions.required_arguments().next().cloned();
+        let (actions, advice) = actions::of(&fields, subject.as_ref())?;
+        if conditions.when.is_empty() {
+            return Err(fields.error("needs a `when` block with an `argument` or `referred_by`"));
         }
-        return fields.list("referred_by", referrer).map(Condition::ReferredBy);
-    }
-    let argument =
-        fields.get("argument").ok_or_else(|| fields.error("needs `argument` or `referred_by`"))?;
-    let has_pattern = PATTERNS.iter().any(|name| fields.get(name).is_some());
-    let test = match fields.get("fewer_than") {
-        Some(_) if has_pattern => {
-            return Err(fields.error("takes no other test beside `fewer_than`"));
+        let ignores = actions.iter().any(|it| matches!(it.change, Change::Ignore { .. }));
+        if ignores && fields.get("module").is_some() {
+            return Err(fields.error("cannot `ignore` in a module call, which has no `lifecycle`"));
         }
-        Some(limit) => Test::FewerThan(
-            (limit.text().parse().ok().filter(|limit| *limit > 1))
-                .ok_or_else(|| error_in(limit, "expected a whole number above 1"))?,
-        ),
-        None if has_pattern => Test::Matches(Pattern {
-            texts: fields.list("equals", fields::literal)?,
-            prefixes: fields.list("starts_with", fields::line)?,
-            references: fields.list("refers_to", reference)?,
-        }),
-        None => Test::Present,
-    };
-    Ok(Condition::Argument { name: fields::name(argument)?, test })
+        rules.extend(targets.iter().map(|(block, targets)| Rule {
+            targets: targets.clone(),
+            block: block.clone(),
+            cause: cause.clone(),
+            caveat: caveat.clone(),
+            subject: subject.clone(),
+            conditions: conditions.clone(),
+            actions: actions.clone(),
+            advice: advice.clone(),
+            is_latent,
+            needs_provider,
+        }));
+    }
+    Ok(rules)
 }
 
-fn referrer(expr: Expr<'_>) -> Result<(String, String), SyntaxError> {
-    match fields::path(expr)?.as_slice() {
-        [type_name, path @ ..] if !path.is_empty() => Ok((type_name.clone(), path.join("."))),
-        _ => Err(error_in(expr, "expected \"TYPE.ARGUMENT\"")),
+/// By the path of the block that the rule looks at.
+fn targets(rule: &Fields<'_>) -> Result<BTreeMap<Vec<String>, Vec<Target>>, SyntaxError> {
+    let block = rule.get("block").map(fields::path).transpose()?.unwrap_or_default();
+    let mut listed = rule.list("resource", resource)?;
+    listed.extend(rule.list("module", |it| Ok((Target::Module(fields::line(it)?), Vec::new())))?);
+    if listed.is_empty() {
+        return Err(rule.error("needs `resource` or `module`"));
     }
+    let mut targets: BTreeMap<_, Vec<Target>> = BTreeMap::new();
+    for (target, own_block) in listed {
+        targets.entry([own_block, block.clone()].concat()).or_default().push(target);
+    }
+    Ok(targets)
 }
 
-fn reference(expr: Expr<'_>) -> Result<(String, Option<String>), SyntaxError> {
-    match fields::path(expr)?.as_slice() {
-        [data, ..] if data == "data" => {
-            Err(error_in(expr, "leave out `data.`: a type stands for its data source too"))
-        }
-        [type_name] => Ok((type_name.clone(), None)),
-        [type_name, attribute] => Ok((type_name.clone(), Some(attribute.clone()))),
-        _ => Err(error_in(expr, "expected \"TYPE\" or \"TYPE.ATTRIBUTE\"")),
+/// A type or a pattern, and the blocks that follow it.
+fn resource(expr: Expr<'_>) -> Result<(Target, Vec<String>), SyntaxError> {
+    let text = fields::line(expr)?;
+    if !text.contains('*') {
+        let mut names = fields::path(expr)?;
+        return Ok((Target::Type(names.remove(0)), names));
     }
+    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "_-*".contains(c));
+    let glob = globset::Glob::new(&text).ok().filter(|_| is_plain);
+    let glob = glob.ok_or_else(|| error_in(expr, "a pattern holds a type's letters and `*`"))?;
+    Ok((Target::Types(text, glob.compile_matcher()), Vec::new()))
 }
 
-fn actions(rule: &Fields<'_>) -> Result<Vec<Action>, SyntaxError> {
-    let mut actions = Vec::new();
-    let mut changed = HashSet::new();
-    for block in rule.blocks().filter(|it| ACTIONS.contains(&it.kind())) {
-        let action = action(block)?;
-        let destination = match &action.change {
-            Change::Rename { to } => Some(to.clone()),
-            Change::Move { into, to } => Some(format!("{into}.{to}")),
-            _ => None,
-        };
-        for name in [action.argument.clone()].into_iter().chain(destination) {
-            let holds = |outer: &str, inner: &str| inner.split('.').next() == Some(outer);
-            let clashes = |it: &String| *it == name || holds(it, &name) || holds(&name, it);
-            let problem = match changed.iter().any(clashes) {
-                true => "is changed twice by this rule",
-                false if META_ARGUMENTS.iter().any(|meta| holds(meta, &name)) => {
-                    "belongs to Terraform itself, so a rule may not change it"
-                }
-                false => {
-                    changed.insert(name);
-                    continue;
-                }
-            };
-            return Err(error_at(block, format!("`{name}` {problem}")));
-        }
-        actions.push(action);
+pub fn version(expr: Expr<'_>) -> Result<Version, SyntaxError> {
+    let text = fields::line(expr)?;
+    let numbers = text.split_once('.').map(|(major, minor)| (major.parse(), minor.parse()));
+    match numbers {
+        Some((Ok(major), Ok(minor))) => Ok([major, minor, 0]),
+        _ => Err(error_in(expr, "expected \"MAJOR.MINOR\"")),
     }
-    if actions.is_empty() {
-        return Err(rule.error(&format!("needs an action: {}", ACTIONS.join(", "))));
-    }
-    Ok(actions)
-}
-
-fn action(block: Block<'_>) -> Result<Action, SyntaxError> {
-    let settings: &[&str] = match block.kind() {
-        "rename" => &["argument", "to"],
-        "move" => &["argument", "into", "to"],
-        "set" => &["argument", "value"],
-        "ignore" => &["argument", "comment"],
-        _ => &["argument"],
-    };
-    let fields = Fields::of_block(block, settings, &[])?;
-    let argument = fields::name(fields.require("argument")?)?;
-    let change = match block.kind() {
-        "rename" => Change::Rename { to: fields::name(fields.require("to")?)? },
-        "move" => Change::Move {
-            into: fields::name(fields.require("into")?)?,
-            to: fields.get("to").map_or(Ok(argument.clone()), fields::name)?,
-        },
-        "set" => Change::Set { code: fields.require("value")?.text().replace("\r\n", "\n") },
-        "ignore" => Change::Ignore { comment: fields::line(fields.require("comment")?)? },
-        _ => Change::Remove,
-    };
-    Ok(Action { argument, change })
 }

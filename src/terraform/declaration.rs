@@ -1,6 +1,6 @@
 //! A top-level block, seen as Terraform sees it: merged with its override files.
 
-use crate::syntax::ast::ExprKind;
+use crate::syntax::ast::{self, ExprKind};
 use crate::syntax::{Attribute, Block, Expr};
 
 pub struct Declaration<'a> {
@@ -141,6 +141,34 @@ impl<'a> Declaration<'a> {
     pub fn ignores_any_of(&self, path: &str) -> bool {
         let parts: Vec<&str> = path.split('.').collect();
         self.ignores(path) || self.ignored_paths().iter().any(|ignored| ignored.starts_with(&parts))
+    }
+
+    /// Whether `ignore_changes` covers one entry of the map at `path`.
+    pub fn ignores_key(&self, path: &str, key: &str) -> bool {
+        let wanted = || path.split('.').chain([key]);
+        let is_for_key = |entry: &ast::Expr| match entry.as_reference() {
+            Some((root, steps)) => {
+                [root].into_iter().chain(steps.iter().filter_map(ast::Step::name)).eq(wanted())
+            }
+            None => entry.as_string().is_some_and(|it| it == format!("{path}.{key}")),
+        };
+        let list = self.lifecycle("ignore_changes");
+        self.ignores(path)
+            || list.is_some_and(|it| it.node.value.children().into_iter().any(is_for_key))
+    }
+
+    /// Whether this calls the module whose source ends with `address`, at any version. A registry
+    /// address stands for the repository that it is published from, too.
+    pub fn loads(&self, address: &str) -> bool {
+        let Some(source) = self.value("source") else { return false };
+        let source = source.bare_text().split('?').next().unwrap_or_default().trim_end_matches('/');
+        let ends_with = |end: &str| {
+            let start = source.trim_end_matches(".git").strip_suffix(end.trim_end_matches(".git"));
+            start.is_some_and(|it| it.is_empty() || it.ends_with(['/', ':']))
+        };
+        ends_with(address)
+            || matches!(address.split('/').collect::<Vec<_>>()[..], [owner, name, provider]
+                if ends_with(&format!("{owner}/terraform-{provider}-{name}")))
     }
 
     pub fn ignores_all(&self) -> bool {

@@ -195,6 +195,11 @@ impl<'a> Module<'a> {
         self.declarations("resource", type_name)
     }
 
+    /// The types of its `resource` blocks.
+    pub fn resource_types(&self) -> BTreeSet<&'a str> {
+        self.headings("resource", "").into_iter().map(|it| it.word(1)).collect()
+    }
+
     pub fn local(&self, name: &str) -> Option<Expr<'a>> {
         let unread = || self.files().filter(|file| file.may_declare("locals", "")).collect();
         let locals = self.locals.get_or_init(|| {

@@ -2,6 +2,7 @@
 
 use super::format::{Fold, Kind, Map, Name, Pair, Part, Veto};
 use super::import_id;
+use crate::rules::parse::version;
 use crate::syntax::ast::ExprKind;
 use crate::syntax::fields::{self, Fields, error_in};
 use crate::syntax::{Block, Expr, SyntaxError};
@@ -133,17 +134,6 @@ fn fold(expr: Expr<'_>) -> Parsed<Fold> {
         Some("always") => Ok(Fold::Always),
         _ => Err(error_in(expr, "expected \"optional\" or \"always\"")),
     }
-}
-
-fn version(expr: Expr<'_>) -> Parsed<Version> {
-    let numbers = |text: &str| {
-        let (major, minor) = text.split_once('.')?;
-        Some([major.parse().ok()?, minor.parse().ok()?, 0])
-    };
-    expr.node
-        .as_string()
-        .and_then(numbers)
-        .ok_or_else(|| error_in(expr, "expected \"MAJOR.MINOR\""))
 }
 
 fn range(fields: &Fields<'_>, expr: Expr<'_>) -> Parsed<[Version; 2]> {

@@ -89,6 +89,11 @@ pub fn is_root_folder(dir: &Path) -> bool {
     file_names(dir).iter().any(|name| is_configuration(name) || UNIT_FILES.contains(&name.as_str()))
 }
 
+/// `None` unless `path` is a file that is there.
+pub fn file_size(path: &Path) -> Option<u64> {
+    path.metadata().ok().filter(|it| it.is_file()).map(|it| it.len())
+}
+
 pub fn repository_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|dir| dir.join(".git").exists())
 }

@@ -1,8 +1,8 @@
 findings = [
-  "manual aws_efs_file_system.this",
-  "manual aws_efs_file_system.by_local",
-  "manual aws_efs_file_system.by_order",
-  "drift aws_efs_file_system.free",
+  "manual aws_ebs_volume.this",
+  "manual aws_ebs_volume.by_local",
+  "manual aws_ebs_volume.by_order",
+  "drift aws_ebs_volume.free",
 ]
 
 reasons = [

@@ -1,5 +1,5 @@
 locals {
-  user = aws_efs_file_system.by_local.id
+  user = aws_ebs_volume.by_local.id
 }
 
 resource "aws_kms_key" "by_local" {
@@ -23,7 +23,7 @@ resource "aws_kms_alias" "by_output" {
 resource "aws_kms_alias" "by_order" {
   name          = "alias/by_order"
   target_key_id = "1234abcd-12ab-34cd-56ef-1234567890ab"
-  depends_on    = [aws_efs_file_system.by_order]
+  depends_on    = [aws_ebs_volume.by_order]
 }
 
 module "files" {
@@ -31,14 +31,23 @@ module "files" {
   key    = "alias/by_output"
 }
 
-resource "aws_efs_file_system" "by_local" {
+resource "aws_ebs_volume" "by_local" {
   kms_key_id = "alias/by_local"
+
+  availability_zone = "us-east-1a"
+  size              = 1
 }
 
-resource "aws_efs_file_system" "by_order" {
+resource "aws_ebs_volume" "by_order" {
   kms_key_id = "alias/by_order"
+
+  availability_zone = "us-east-1a"
+  size              = 1
 }
 
-resource "aws_efs_file_system" "free" {
+resource "aws_ebs_volume" "free" {
   kms_key_id = aws_kms_alias.by_local.target_key_arn
+
+  availability_zone = "us-east-1a"
+  size              = 1
 }

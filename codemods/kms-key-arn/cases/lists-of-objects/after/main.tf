@@ -8,6 +8,9 @@ locals {
 }
 
 resource "aws_instance" "looped" {
+  ami           = "ami-1"
+  instance_type = "t3.micro"
+
   dynamic "ebs_block_device" {
     for_each = local.disks
 
@@ -16,8 +19,4 @@ resource "aws_instance" "looped" {
       kms_key_id  = ebs_block_device.value.key
     }
   }
-}
-
-resource "aws_instance" "listed" {
-  ebs_block_device = [{ device_name = "/dev/sdf", kms_key_id = aws_kms_key.main.arn }]
 }

@@ -28,7 +28,17 @@ macro_rules! codemod_file {
 
 mod aws;
 mod generic;
+mod google;
+mod volatile;
 
 pub fn built_in() -> Catalogue {
-    Catalogue::new(aws::codemods()).with_plan_rules(generic::rules())
+    let azurerm = vec![
+        rule!("azurerm-security-rules"),
+        rule!("azurerm-routes"),
+        rule!("azurerm-subnets"),
+        rule!("azurerm-vault-policies"),
+    ];
+    let any_provider = vec![codemod!("volatile-values", volatile)];
+    let all = [aws::codemods(), google::codemods(), azurerm, any_provider];
+    Catalogue::new(all.into_iter().flatten().collect()).with_plan_rules(generic::rules())
 }

@@ -69,7 +69,9 @@ impl<'a> Editor<'a> {
             } else {
                 start
             };
-            self.replace_text(file, Span::at(start), format!("# {why}{line_end}{indentation}"));
+            if !Item::from(attribute).extent().of(text).contains(why) {
+                self.replace_text(file, Span::at(start), format!("# {why}{line_end}{indentation}"));
+            }
             let separator = if entries.is_empty() { "" } else { ", " };
             let space = if text[last_end..].starts_with("/*") { " " } else { "" };
             let added = format!("{separator}{}{space}", names.join(", "));

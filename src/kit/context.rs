@@ -90,6 +90,12 @@ impl<'a> Context<'a> {
         calls
     }
 
+    /// Whether this calls a module whose code is on the disk, under any root.
+    pub fn is_readable_call(&self, call: &'a Declaration<'a>) -> bool {
+        let mut scopes = std::iter::once_with(|| self.scopes()).flatten().chain([&self.detached]);
+        call.kind() == "module" && scopes.any(|scope| !scope.children(call).is_empty())
+    }
+
     /// The instances of `resource` for any caller.
     pub fn detached_instances(&self, resource: &'a Declaration<'a>) -> Vec<Rc<Instance<'a>>> {
         self.detached.instances(resource).all.clone()
@@ -104,14 +110,13 @@ impl<'a> Context<'a> {
 
     /// The instances whose inputs come from a known caller, and not from a library's own defaults.
     pub fn called_instances(&self, resource: &'a Declaration<'a>) -> Vec<Rc<Instance<'a>>> {
-        let is_called = |scope: &&&'a Scope<'a>| {
+        self.called_scopes().flat_map(|scope| scope.instances(resource).all.clone()).collect()
+    }
+
+    pub(super) fn called_scopes(&self) -> impl Iterator<Item = &'a Scope<'a>> {
+        self.scopes().iter().copied().filter(|scope| {
             scope.call().is_some() || scope.root().is_none_or(|root| root.has_real_inputs())
-        };
-        self.scopes()
-            .iter()
-            .filter(is_called)
-            .flat_map(|scope| scope.instances(resource).all.clone())
-            .collect()
+        })
     }
 
     /// The resources of `type_name` whose argument at `path` reads `target`, under any root. One

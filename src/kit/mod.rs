@@ -10,6 +10,7 @@ mod forget;
 pub mod readers;
 mod refusal;
 mod review;
+pub mod rivals;
 mod steps;
 pub mod suppression;
 pub mod survey;

@@ -43,26 +43,26 @@ impl<'a> Scope<'a> {
         self.index(type_name, path).by_text.get(text).cloned().unwrap_or_default()
     }
 
+    /// The instances of the resources of a type, in this scope and in the modules that it calls.
+    pub fn instances_below(&'a self, type_name: &str) -> Vec<Rc<Instance<'a>>> {
+        let (mut pending, mut found) = (VecDeque::from([self]), Vec::new());
+        while let Some(scope) = pending.pop_front() {
+            let calls = scope.module.calls_reaching(type_name).into_iter();
+            pending.extend(calls.flat_map(|call| scope.children(call)));
+            let resources = scope.module.resources(type_name).into_iter();
+            found.extend(resources.flat_map(|it| scope.instances(it).all.clone()));
+        }
+        found
+    }
+
     fn index(&'a self, type_name: &str, path: &str) -> Rc<Referrers<'a>> {
         let (top, key) = (self.top(), format!("{type_name}.{path}"));
         if let Some(index) = top.referrers.borrow().get(&key) {
             return index.clone();
         }
         let mut index = Referrers::default();
-        let mut pending = VecDeque::from([top]);
-        while let Some(scope) = pending.pop_front() {
-            pending.extend(
-                scope
-                    .module
-                    .calls_reaching(type_name)
-                    .into_iter()
-                    .flat_map(|call| scope.children(call)),
-            );
-            for declaration in scope.module.resources(type_name) {
-                for instance in &scope.instances(declaration).all {
-                    instance.arguments_at(path).iter().for_each(|value| index.add(instance, value));
-                }
-            }
+        for instance in &top.instances_below(type_name) {
+            instance.arguments_at(path).iter().for_each(|value| index.add(instance, value));
         }
         let index = Rc::new(index);
         top.referrers.borrow_mut().insert(key, index.clone());

@@ -60,7 +60,7 @@ fn a_mistake_in_a_rule_is_reported_with_its_line() {
         ("caveat = var.text", "5: expected plain text"),
         ("when \"label\" {}", "5: `when` takes no label"),
         ("when {}", "5: `when` needs `argument` or `referred_by`"),
-        ("when { argument = \"a.b\" }", "5: expected a name without dots"),
+        ("remove { argument = \"a.b\" }", "5: expected a name without dots"),
         ("when { argument = \"a = 1\" }", "5: `a = 1` is not a Terraform name"),
         ("when { referred_by = \"acme_lid\" }", "5: expected \"TYPE.ARGUMENT\""),
         ("when {\nargument = \"a\"\nequals = []\n}", "7: `equals` is empty"),

@@ -33,7 +33,9 @@ fn plan_and_fix(workspace: &Workspace, refresh: &str, flags: &[&str]) -> Vec<Str
 }
 
 fn seeded(workspace: &Workspace, flags: &[&str]) -> Vec<String> {
-    plan_and_fix(workspace, "-refresh=false", flags)
+    // These codemods find in the code what the scenarios are there to show of the rules.
+    let flags = [flags, &["--skip=route-targets,volatile-values"]].concat();
+    plan_and_fix(workspace, "-refresh=false", &flags)
 }
 
 #[track_caller]

@@ -5,7 +5,8 @@ use crate::support::{Tree, project_path};
 use serde_json::Value;
 
 fn report(tree: &Tree, format: &str) -> crate::support::Run {
-    tree.run(&["why", "--after-apply", "--format", format, "plan.json"]).succeeds()
+    tree.run(&["why", "--after-apply", super::plan::RULES_ONLY, "--format", format, "plan.json"])
+        .succeeds()
 }
 
 #[test]
@@ -39,7 +40,7 @@ fn the_text_reads_as_it_should() {
 fn the_patch_is_what_write_does() {
     let (patched, written) = (real("aws", "plan.json"), real("aws", "plan.json"));
     patched.git_apply(report(&patched, "diff").stdout);
-    written.run(&super::plan::WRITE).succeeds();
+    written.run(&[&super::plan::WRITE[..], &[super::plan::RULES_ONLY]].concat()).succeeds();
     for file in ["main.tf", "rest.tf", "terraform.tfvars", "modules/worker/main.tf"] {
         assert_eq!(patched.read(file), written.read(file));
     }

@@ -99,6 +99,9 @@ pub fn thing(body: &str) -> String {
 }
 
 /// The code under `plans/NAME/before`, with one of the plans beside that folder.
+/// These codemods find in the code what the real plans are there to show of the rules.
+pub const RULES_ONLY: &str = "--skip=route-targets,volatile-values";
+
 pub fn real(name: &str, plan: &str) -> Tree {
     let folder = format!("tests/why/plans/{name}");
     let plan = std::fs::read(project_path(&folder).join(plan)).unwrap();

@@ -1,6 +1,6 @@
 //! Each rule, on the shapes that it edits and on some that it must not.
 
-use super::plan::{Plan, WRITE, real, thing};
+use super::plan::{Plan, RULES_ONLY, WRITE, real, thing};
 use crate::support::project_path;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 fn real_plans_of_two_providers_give_the_code_that_settles_them() {
     for name in ["aws", "google"] {
         let tree = real(name, "plan.json");
-        tree.run(&WRITE).succeeds();
+        tree.run(&[&WRITE[..], &[RULES_ONLY]].concat()).succeeds();
         let after = project_path(&format!("tests/why/plans/{name}/after"));
         for file in WalkDir::new(&after).into_iter().flatten().filter(|it| it.path().is_file()) {
             let relative = file.path().strip_prefix(&after).unwrap().to_str().unwrap();

@@ -1,11 +1,11 @@
 //! instance-refresh: a changed launch configuration or template leaves the old instances running.
 
 use super::groups::{self, GROUP};
-use crate::codemods::aws::provider::AWS;
+use super::provider::AWS;
+use super::template_versions::{Floating, LATEST};
 use crate::kit::Refusal;
-use crate::kit::{Context, Finding, Fix, Site, dependencies};
-use crate::syntax::ast::StepKind;
-use crate::syntax::{Attribute, Block, Expr};
+use crate::kit::{Context, Finding, Fix, Site};
+use crate::syntax::Block;
 use crate::terraform::Declaration;
 
 pub const TRIGGERS: &[&[&str]] = &[&[GROUP, "launch_"]];
@@ -24,8 +24,7 @@ pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
 /// What keeps a refresh from happening.
 struct Gaps<'a> {
     lacks_refresh: bool,
-    /// Each `version = "$Latest"`, with its block.
-    floating: Vec<(Block<'a>, Attribute<'a>)>,
+    floating: Vec<Floating<'a>>,
     /// Launch configurations without `create_before_destroy`.
     configurations: Vec<&'a Declaration<'a>>,
 }
@@ -49,14 +48,11 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
     {
         return None;
     }
-    let is_latest = |version: &Attribute<'a>| {
-        matches!(context.module.through_locals(version.value()).node.as_string(), Some("$Latest"))
-    };
     let gaps = Gaps {
         lacks_refresh: group.nested("instance_refresh").is_empty(),
-        floating: templates
+        floating: TEMPLATE_BLOCKS
             .iter()
-            .filter_map(|&block| Some((block, block.attribute("version").filter(is_latest)?)))
+            .flat_map(|path| Floating::all_in(context, group, path, LATEST))
             .collect(),
         configurations: unprotected_configurations(context, group),
     };
@@ -64,8 +60,8 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
         _ if gaps.lacks_refresh => {
             (launch, "nothing replaces the running instances when their launch settings change")
         }
-        (Some(&(_, version)), _) => (
-            version.into(),
+        (Some(floating), _) => (
+            floating.version.into(),
             "\"$Latest\" never changes in the plan, so the instance refresh never starts",
         ),
         (None, Some(_)) => (
@@ -74,7 +70,13 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
         ),
         (None, None) => return None,
     };
-    Some(Finding::new(group, site, cause, rewrite(context, group, &gaps, &templates)))
+    let drifts = gaps.lacks_refresh
+        || !gaps.configurations.is_empty()
+        || gaps.floating.iter().any(|it| it.survey.drifts);
+    Some(Finding {
+        drifts,
+        ..Finding::new(group, site, cause, rewrite(context, group, &gaps, &templates))
+    })
 }
 
 fn unprotected_configurations<'a>(
@@ -109,22 +111,11 @@ fn rewrite<'a>(
         "let the instance refresh start"
     });
     fix.may_write(group, "instance_refresh");
-    if !gaps.floating.is_empty() {
-        ["launch_template", "mixed_instances_policy"]
-            .into_iter()
-            .for_each(|name| fix.may_write(group, name));
-    }
     for configuration in &gaps.configurations {
         protect(configuration, &mut fix)?;
     }
-    for &(block, version) in &gaps.floating {
-        let template = template_of(context, group, block).ok_or_else(|| Refusal::new("\"$Latest\" never starts a refresh, and the launch template is not referred to directly", "pass its `latest_version` as the version"))?;
-        dependencies::require_acyclic(context.module, version.value(), &template)?;
-        fix.edits.replace_text(
-            block.file,
-            version.value().span,
-            format!("{template}.latest_version"),
-        );
+    for floating in &gaps.floating {
+        floating.pin(context, &mut fix)?;
     }
     if gaps.lacks_refresh {
         context.require_provider(AWS, [3, 22, 0], "`instance_refresh`")?;
@@ -176,38 +167,4 @@ fn protect<'a>(configuration: &Declaration<'a>, fix: &mut Fix<'a>) -> Result<(),
         }
     }
     Ok(())
-}
-
-/// The text that refers to the launch template which `block` names by `id` or `name`.
-fn template_of<'a>(
-    context: &Context<'a>,
-    group: &'a Declaration<'a>,
-    block: Block<'a>,
-) -> Option<String> {
-    let names_template = |it: &Expr<'a>| it.text() != "null";
-    let written = ["id", "name", "launch_template_id", "launch_template_name"]
-        .iter()
-        .filter_map(|name| block.value(name))
-        .find(names_template)?;
-    let reference = context.module.through_locals(written);
-    if let Some((root, [.., before, last])) = reference.node.as_reference()
-        && matches!(last.kind, StepKind::Attribute(_))
-        && (root == "aws_launch_template"
-            || reference.text().starts_with("data.aws_launch_template."))
-        && !reference.text().contains('*')
-    {
-        return Some(reference.file.text[reference.span.start..before.end].to_owned());
-    }
-    // Otherwise it has to be one and the same instance for every instance of the group.
-    let mut addresses = context.detached_instances(group).into_iter().map(|it| {
-        let value = it.env.eval(written);
-        let template = &value.origin()?.instance;
-        let is_local = std::ptr::eq(template.env.scope, context.detached);
-        template
-            .address()
-            .ok()
-            .filter(|_| is_local && template.declaration.type_name() == "aws_launch_template")
-    });
-    let first = addresses.next()??;
-    addresses.all(|other| other.as_ref() == Some(&first)).then_some(first)
 }

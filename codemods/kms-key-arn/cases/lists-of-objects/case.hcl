@@ -1,1 +1,1 @@
-findings = ["drift aws_instance.looped", "drift aws_instance.listed"]
+findings = ["drift aws_instance.looped"]

@@ -36,13 +36,11 @@ pub fn of<'a>(resource: &'a Declaration<'a>, routes: &[&Route<'a>]) -> Result<Ar
     {
         return Err(Refusal::new(why, "give the key's ARN there"));
     }
-    let arn = match source.expr.node.kind {
-        ExprKind::String(_) | ExprKind::Template(_) => {
-            return lookup::of(resource, routes).map_err(|why| why.or_advise(BY_HAND));
-        }
-        _ => other_attribute(route),
-    };
-    arn.ok_or_else(|| {
+    let is_text = matches!(source.expr.node.kind, ExprKind::String(_) | ExprKind::Template(_));
+    if is_text || keys::ends_at_default_key(&route.trail) {
+        return lookup::of(resource, routes).map_err(|why| why.or_advise(BY_HAND));
+    }
+    other_attribute(route).ok_or_else(|| {
         Refusal::new(
             format!("{}, and no reference to its ARN is at hand", gives_id(source.expr)),
             BY_HAND,

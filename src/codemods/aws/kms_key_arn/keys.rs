@@ -61,8 +61,20 @@ pub fn judge_text(trail: &Trail<'_>) -> Option<Verdict> {
 }
 
 fn judge_attribute(holder: &Declaration<'_>, attribute: &str) -> Option<Verdict> {
+    if is_default_key(holder) && attribute == "key_arn" {
+        return Some(Verdict::Yes);
+    }
     let (arn, others) = attributes(holder)?;
     (attribute == arn || others.contains(&attribute)).then(|| Verdict::of(attribute != arn))
+}
+
+/// Its `key_arn` is `alias/aws/ebs` in an account that has chosen no key of its own.
+pub fn is_default_key(holder: &Declaration<'_>) -> bool {
+    holder.kind() == "data" && holder.type_name() == "aws_ebs_default_kms_key"
+}
+
+pub fn ends_at_default_key(trail: &Trail<'_>) -> bool {
+    matches!(trail.end, End::Attribute { holder, .. } if is_default_key(holder))
 }
 
 /// A data source's `key_id` is whatever it was asked for, which may be the ARN.

@@ -83,6 +83,9 @@ pub fn of<'a>(resource: &'a Declaration<'a>, routes: &[&Route<'a>]) -> Result<Ar
 fn placement<'a>(resource: &Declaration<'a>, route: &Route<'a>) -> Option<[Option<String>; 2]> {
     let [provider, region] = extract::placement(resource, &Renames::default());
     let is_keyed = provider.as_ref().is_some_and(|line| line.contains('['));
+    if resource.value("providers").is_some() {
+        return None;
+    }
     if route.calls().is_empty() {
         return (!is_keyed && resource.value("region").is_none_or(stands_alone))
             .then_some([provider, region]);
@@ -112,7 +115,9 @@ fn risk<'a>(resource: &'a Declaration<'a>, route: &Route<'a>) -> Option<&'static
         || source.value().doubt().is_some_and(|it| it.apply_time)
     {
         Some("a lookup would be put off until the apply, which plans a replacement")
-    } else if source.expr.text().starts_with("\"alias/aws/") {
+    } else if source.expr.text().starts_with("\"alias/aws/")
+        || keys::ends_at_default_key(&route.trail)
+    {
         None
     } else if !is_always_used(resource, route) {
         Some("a lookup would also run where the key is not used, and may not exist")

@@ -18,7 +18,7 @@ const NAME: &str = "kms-key-arn";
 const KEY: &str = "kms_key_id";
 const INSIGHTS_KEY: &str = "performance_insights_kms_key_id";
 
-/// An argument that is read back as the key's ARN, its resource type, and the block that it is in.
+/// An argument that is read back as the key's ARN, its resource type or registry module, and its block.
 /// Many other arguments keep what they are given, and a few want the ID.
 const ARGUMENTS: &[&[&str]] = &[
     &[KEY, "aws_cloudtrail"],
@@ -39,6 +39,11 @@ const ARGUMENTS: &[&[&str]] = &[
     &[KEY, "aws_spot_instance_request", "ebs_block_device"],
     &[KEY, "aws_spot_instance_request", "root_block_device"],
     &["volume_encryption_key", "aws_workspaces_workspace"],
+    &[KEY, "terraform-aws-modules/rds/aws"],
+    &[INSIGHTS_KEY, "terraform-aws-modules/rds/aws"],
+    &[KEY, "terraform-aws-modules/rds-aurora/aws"],
+    &[KEY, "terraform-aws-modules/ec2-instance/aws", "ebs_block_device"],
+    &[KEY, "terraform-aws-modules/ec2-instance/aws", "root_block_device"],
 ];
 
 pub const TRIGGERS: &[&[&str]] = ARGUMENTS;
@@ -89,7 +94,12 @@ pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     let mut found = Vec::new();
     for row in ARGUMENTS {
         let (name, block) = (row[0], row.get(2).copied());
-        for resource in context.resources_holding(row[1], name) {
+        let resources = match row[1].contains('/') {
+            true => context.calls_of(row[1], name),
+            false => context.resources_holding(row[1], name),
+        };
+        // A module that has been downloaded is judged by its own code.
+        for resource in resources.into_iter().filter(|it| !context.is_readable_call(it)) {
             let arguments = Argument::all_in(resource, name, block).into_iter();
             let routes: Vec<Route<'a>> =
                 arguments.flat_map(|it| search.routes(resource, it)).collect();

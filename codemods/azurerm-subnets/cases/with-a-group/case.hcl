@@ -1,0 +1,3 @@
+findings = ["manual azurerm_virtual_network.app"]
+
+reasons = ["azurerm_subnet takes no security group"]

@@ -1,0 +1,13 @@
+resource "aws_subnet" "this" {
+  vpc_id     = "vpc-1"
+  cidr_block = "10.0.1.0/24"
+
+  lifecycle {
+    # Set by aws_ec2_tag.
+    ignore_changes = [tags["Role"]]
+  }
+}
+
+output "subnet_id" {
+  value = aws_subnet.this.id
+}

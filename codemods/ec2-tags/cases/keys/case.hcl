@@ -1,0 +1,4 @@
+findings = [
+  "drift aws_ec2_tag.balancer",
+  "drift aws_ec2_tag.each",
+]

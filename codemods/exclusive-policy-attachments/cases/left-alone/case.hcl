@@ -1,0 +1,1 @@
+findings = ["latent aws_iam_policy_attachment.managed"]

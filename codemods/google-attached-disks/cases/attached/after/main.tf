@@ -1,0 +1,22 @@
+resource "google_compute_instance" "build" {
+  name         = "build"
+  machine_type = "e2-small"
+
+  boot_disk {
+    source = "boot"
+  }
+
+  network_interface {
+    network = "default"
+  }
+
+  lifecycle {
+    # google_compute_attached_disk owns the attached disks.
+    ignore_changes = [attached_disk]
+  }
+}
+
+resource "google_compute_attached_disk" "build" {
+  instance = google_compute_instance.build.id
+  disk     = "cache"
+}

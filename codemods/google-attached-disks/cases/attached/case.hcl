@@ -1,0 +1,1 @@
+findings = ["drift google_compute_instance.build"]

@@ -1,0 +1,14 @@
+version = 1
+opt_in  = false
+
+rule {
+  resource = "google_compute_instance"
+  cause    = "the instance claims every attached disk, so every other apply detaches that of a google_compute_attached_disk"
+
+  when { referred_by = "google_compute_attached_disk.instance" }
+
+  ignore {
+    argument = "attached_disk"
+    comment  = "google_compute_attached_disk owns the attached disks."
+  }
+}

@@ -1,0 +1,1 @@
+findings = ["drift aws_ebs_volume.data"]

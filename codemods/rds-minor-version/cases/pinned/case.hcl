@@ -1,0 +1,4 @@
+findings = [
+  "latent aws_db_instance.orders",
+  "latent aws_db_instance.shop",
+]

@@ -1,0 +1,1 @@
+findings = ["drift aws_s3_object.secret"]

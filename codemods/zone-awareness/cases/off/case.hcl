@@ -1,0 +1,4 @@
+findings = [
+  "drift aws_opensearch_domain.logs",
+  "drift aws_opensearch_domain.search",
+]

@@ -1,0 +1,127 @@
+//! google-iam-owners: a policy owns all grants on an object, and a binding all those of one role.
+
+use crate::kit::rivals::{self, Contest, Symbol, Symbols};
+use crate::kit::{Context, Finding, Refusal};
+use crate::terraform::Instance;
+use std::collections::BTreeSet;
+
+pub const TRIGGERS: &[&[&str]] = &[
+    &["_iam_member", "google_"],
+    &["_iam_binding", "google_"],
+    &["_iam_policy\"", "google_"],
+    &["_iam_audit_config", "google_"],
+];
+
+const SUFFIXES: [&str; 4] = ["_iam_policy", "_iam_binding", "_iam_member", "_iam_audit_config"];
+/// Every other argument says which object is meant.
+const GRANT: [&str; 7] =
+    ["policy_data", "role", "condition", "members", "member", "service", "audit_log_config"];
+const FORGET: &str = "drop the other with a `removed` block that has `destroy = false`, as destroying it revokes access";
+
+/// The types that grant access to one kind of object, in the order of `SUFFIXES`.
+struct Family([String; 4]);
+
+struct WholePolicy<'f>(&'f Family);
+
+struct OneRole<'f>(&'f Family);
+
+enum Members {
+    Exactly(Option<BTreeSet<Symbol>>, Option<Symbol>),
+    Including(Option<Symbol>),
+}
+
+pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
+    let types = context.module.resource_types().into_iter().filter(|it| it.starts_with("google_"));
+    let stems = types.filter_map(|name| SUFFIXES.iter().find_map(|it| name.strip_suffix(it)));
+    let mut findings = Vec::new();
+    for stem in stems.collect::<BTreeSet<_>>() {
+        let family = Family(SUFFIXES.map(|suffix| format!("{stem}{suffix}")));
+        let of_policy = Refusal::new(
+            format!("{stem}_iam_policy revokes every grant that it does not list"),
+            format!("put them all in one policy, and {FORGET}"),
+        );
+        let of_role = Refusal::new(
+            format!("{stem}_iam_binding revokes the role from everyone that it does not list"),
+            format!("list them all in one binding, or give each a {stem}_iam_member, and {FORGET}"),
+        );
+        for fight in rivals::fights(context, &WholePolicy(&family)) {
+            findings.push(fight.finding("", "this IAM policy", Err(of_policy.clone())));
+        }
+        for fight in rivals::fights(context, &OneRole(&family)) {
+            let finding = fight.finding("role", "who has this role", Err(of_role.clone()));
+            findings.push(Finding { detail: "role".to_owned(), ..finding });
+        }
+    }
+    findings
+}
+
+/// The object, with the arguments of the grant in `also`.
+fn object<'a>(symbols: &Symbols<'a>, instance: &Instance<'a>, also: &[&str]) -> Option<Symbol> {
+    let resource = instance.declaration;
+    if resource.ignores("members") || resource.ignores("policy_data") {
+        return None;
+    }
+    let named = symbols.body(instance, |name| !GRANT.contains(&name) || also.contains(&name))?;
+    let has_project = !instance.argument("project").is_null();
+    Some(Symbol::of((named, (!has_project).then(|| Symbol::of_provider(instance)))))
+}
+
+impl Contest for WholePolicy<'_> {
+    type Wish = Option<Symbol>;
+
+    fn exclusive(&self) -> Vec<&str> {
+        vec![&self.0.0[0]]
+    }
+
+    fn additive(&self) -> Vec<&str> {
+        self.0.0[1..].iter().map(String::as_str).collect()
+    }
+
+    fn object<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Option<Symbol> {
+        object(symbols, instance, &[])
+    }
+
+    fn wish<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Self::Wish {
+        symbols.argument(instance, "policy_data")
+    }
+
+    fn clash(&self, one: &Self::Wish, other: &Self::Wish) -> bool {
+        one != other
+    }
+}
+
+impl Contest for OneRole<'_> {
+    type Wish = Members;
+
+    fn exclusive(&self) -> Vec<&str> {
+        vec![&self.0.0[1]]
+    }
+
+    fn additive(&self) -> Vec<&str> {
+        vec![&self.0.0[2]]
+    }
+
+    /// Under another condition, the same role is another binding.
+    fn object<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Option<Symbol> {
+        object(symbols, instance, &["role", "condition"])
+    }
+
+    fn wish<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Members {
+        if instance.declaration.value("members").is_none() {
+            return Members::Including(symbols.argument(instance, "member"));
+        }
+        let each = symbols.elements(instance, "members").map(BTreeSet::from_iter);
+        Members::Exactly(each, symbols.argument(instance, "members"))
+    }
+
+    fn clash(&self, one: &Members, other: &Members) -> bool {
+        use Members::{Exactly, Including};
+        match (one, other) {
+            (Exactly(Some(one), _), Exactly(Some(other), _)) => one != other,
+            (Exactly(_, Some(one)), Exactly(_, Some(other))) => one != other,
+            (Exactly(Some(all), _), Including(Some(member)))
+            | (Including(Some(member)), Exactly(Some(all), _)) => !all.contains(member),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Finds resources, anywhere under one root, that each claim the same live object for themselves.
+
+mod symbols;
+
+pub use symbols::{Symbol, Symbols, is_one_instance};
+
+use super::{Context, Finding, Fix, Refusal, Site};
+use crate::terraform::{Declaration, Instance, Scope};
+use indexmap::IndexMap;
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
+use std::rc::Rc;
+
+/// Each claim is compared with at most this many others.
+const MAX_RIVALS: usize = 16;
+
+/// A kind of object, and how resources lay claim to one.
+pub trait Contest {
+    /// What a resource wants the object to be.
+    type Wish;
+
+    /// The types that overwrite the whole object.
+    fn exclusive(&self) -> Vec<&str>;
+
+    /// The types that only add to it, and so get on with each other.
+    fn additive(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// `None` if it is not known, or the instance makes no claim.
+    fn object<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Option<Symbol>;
+
+    fn wish<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Self::Wish;
+
+    fn clash(&self, one: &Self::Wish, other: &Self::Wish) -> bool;
+}
+
+/// Each fight is told once, at the resource that is nearest the root, and then last in the code.
+pub struct Fight<'a> {
+    pub resource: &'a Declaration<'a>,
+    pub rival: Rc<Instance<'a>>,
+    /// False if one of the two has a switch of its own, and its value is not known.
+    pub drifts: bool,
+}
+
+struct Claim<'a, Wish> {
+    instance: Rc<Instance<'a>>,
+    wish: OnceCell<Wish>,
+}
+
+pub fn fights<'a>(context: &Context<'a>, contest: &impl Contest) -> Vec<Fight<'a>> {
+    let symbols = Symbols::new();
+    let mut fights: IndexMap<*const Declaration<'a>, Fight<'a>> = IndexMap::new();
+    for top in tops(context) {
+        for claims in claims_by_object(top, contest, &symbols) {
+            for fight in fights_among(context, contest, &symbols, &claims) {
+                if fights.get(&std::ptr::from_ref(fight.resource)).is_none_or(|it| !it.drifts) {
+                    fights.insert(fight.resource, fight);
+                }
+            }
+        }
+    }
+    fights.into_values().collect()
+}
+
+impl<'a> Fight<'a> {
+    /// `object` is what both set, such as "this bucket's policy".
+    pub fn finding(
+        &self,
+        argument: &str,
+        object: &str,
+        fix: Result<Fix<'a>, Refusal>,
+    ) -> Finding<'a> {
+        let site =
+            |it: &Declaration<'a>| it.attribute(argument).map_or(it.block.into(), Site::from);
+        let address = self.rival.address().unwrap_or_else(|(partial, _)| partial);
+        let is_itself = std::ptr::eq(self.rival.declaration, self.resource);
+        let rival =
+            if is_itself { format!("another instance, {address},") } else { address.clone() };
+        let cause = format!("{rival} also sets {object}, so each apply undoes the one before");
+        let related =
+            (!is_itself).then(|| (site(self.rival.declaration), format!("{address} sets it too")));
+        Finding {
+            drifts: self.drifts,
+            related: Vec::from_iter(related),
+            ..Finding::new(self.resource, site(self.resource), cause, fix)
+        }
+    }
+}
+
+/// The roots with real inputs, or else the module alone, as any caller would have it.
+fn tops<'a>(context: &Context<'a>) -> Vec<&'a Scope<'a>> {
+    let mut seen = HashSet::new();
+    let tops = context.called_scopes().map(|scope| scope.top());
+    let tops: Vec<_> = tops.filter(|top| seen.insert(std::ptr::from_ref(*top))).collect();
+    if tops.is_empty() { vec![context.detached] } else { tops }
+}
+
+fn claims_by_object<'a, C: Contest>(
+    top: &'a Scope<'a>,
+    contest: &C,
+    symbols: &Symbols<'a>,
+) -> Vec<Vec<Claim<'a, C::Wish>>> {
+    let of_types = |types: Vec<&str>| -> Vec<_> {
+        types.into_iter().flat_map(|name| top.instances_below(name)).collect()
+    };
+    let mut instances = of_types(contest.exclusive());
+    if !instances.is_empty() {
+        instances.extend(of_types(contest.additive()));
+    }
+    if instances.len() < 2 {
+        return Vec::new();
+    }
+    instances.sort_by_key(|it| {
+        let block = it.declaration.block;
+        (Reverse(it.env.scope.ancestry().count()), &block.file.path, block.span.start)
+    });
+    let mut by_object: IndexMap<Symbol, Vec<_>> = IndexMap::new();
+    for instance in instances {
+        if let Some(object) = contest.object(symbols.renewed(), &instance) {
+            by_object.entry(object).or_default().push(Claim { instance, wish: OnceCell::new() });
+        }
+    }
+    by_object.into_values().filter(|claims| claims.len() > 1).collect()
+}
+
+fn fights_among<'a, C: Contest>(
+    context: &Context<'a>,
+    contest: &C,
+    symbols: &Symbols<'a>,
+    claims: &[Claim<'a, C::Wish>],
+) -> Vec<Fight<'a>> {
+    let exclusive_types = contest.exclusive();
+    let (mut fights, mut exclusive, mut all) = (Vec::new(), Vec::new(), Vec::new());
+    for claim in claims {
+        let resource = claim.instance.declaration;
+        let is_exclusive = exclusive_types.contains(&resource.type_name());
+        let is_own = claim.instance.env.scope.module.dir() == context.module.dir();
+        let earlier: &[&Claim<'a, C::Wish>] = if is_exclusive { &all } else { &exclusive };
+        for other in earlier.iter().take(if is_own { MAX_RIVALS } else { 0 }) {
+            let [own, others] = [claim, other]
+                .map(|it| it.wish.get_or_init(|| contest.wish(symbols.renewed(), &it.instance)));
+            if contest.clash(own, others)
+                && let Some(drifts) = coexist(symbols, &claim.instance, &other.instance)
+            {
+                fights.push(Fight { resource, rival: other.instance.clone(), drifts });
+            }
+        }
+        exclusive.extend(is_exclusive.then_some(claim));
+        all.push(claim);
+    }
+    fights
+}
+
+/// True if the two exist together or not at all, false if one is optional, and `None` if each has
+/// a switch that may well be the opposite of the other's.
+fn coexist<'a>(symbols: &Symbols<'a>, one: &Instance<'a>, other: &Instance<'a>) -> Option<bool> {
+    let switches = |instance: &Instance<'a>| -> Option<BTreeSet<Symbol>> {
+        let optional = with_calls(instance).filter(|it| it.existence.is_some());
+        let switch = |it: &Instance<'a>| {
+            let expr = it.declaration.repetition().expression()?;
+            symbols.renewed().expression(it, &it.env.scope.env(), expr)
+        };
+        optional.map(switch).collect()
+    };
+    let (one, other) = (switches(one)?, switches(other)?);
+    (one.is_subset(&other) || other.is_subset(&one)).then_some(one == other)
+}
+
+/// The instance, then the module calls that lead to it.
+fn with_calls<'i, 'a>(instance: &'i Instance<'a>) -> impl Iterator<Item = &'i Instance<'a>> {
+    std::iter::successors(Some(instance), |it| it.env.scope.call().map(|call| &**call))
+}

@@ -190,6 +190,7 @@ impl Case {
             targets: &Targets::new(vec![dir.clone()]),
             paths: &Paths::new(dir),
             changed: None,
+            trial: None,
             selection,
             mode: &Mode::default(),
         })?;

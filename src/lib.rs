@@ -13,6 +13,7 @@ mod engine;
 mod kit;
 mod migrate;
 mod outcome;
+mod proof;
 mod report;
 mod rules;
 mod syntax;

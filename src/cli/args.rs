@@ -4,6 +4,7 @@ use crate::engine::RootFile;
 use crate::migrate::ImportStyle;
 use crate::outcome::Tool;
 use clap::{Args, Parser, Subcommand};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -14,12 +15,14 @@ Examples:
     tfsettle
   Apply them, and keep the import commands:
     tfsettle --write > imports.sh
+  Keep only the rewrites that each root's own plan bears out:
+    tfsettle --write --prove
   Fail a build for drift that this branch brings in:
     tfsettle --check --new-since origin/main
   Split the tags of every Auto Scaling group:
     tfsettle --all --only asg-tags envs/prod
 
-Exit status: 0 done, 1 --check found drift, 2 an error.";
+Exit status: 0 done, 1 --check found drift or --prove gave up a fix, 2 an error.";
 
 const WHY_EXAMPLES: &str = "\
 Examples:
@@ -30,7 +33,19 @@ Examples:
   Several roots, which may share modules:
     tfsettle why envs/prod=prod.json envs/staging=staging.json
 
-Exit status: 0 done, 1 --check found drift (with --after-apply, any change), 2 an error.";
+Exit status: 0 done, 1 --check found drift (with --after-apply, any change) or --prove gave up a
+fix, 2 an error.";
+
+const VERIFY_EXAMPLES: &str = "\
+Examples:
+  Fail a plan that deletes, replaces, or creates what exists:
+    tfsettle verify tfplan
+  Also fail any new change that no fix declares:
+    tfsettle verify envs/prod=after.json --before envs/prod=before.json
+  After the apply, want an empty plan:
+    tfsettle verify --settled tfplan
+
+Exit status: 0 every plan passes, 1 one fails, 2 an error.";
 
 /// Rewrites Terraform so that `terraform plan` stops showing the same change for ever.
 #[derive(Parser)]
@@ -48,6 +63,13 @@ pub enum Command {
     /// Explain each change in a plan, and fix those that would never settle
     #[command(after_help = WHY_EXAMPLES)]
     Why(WhyArgs),
+    /// Fail a plan that would do more than the rewrites declare
+    #[command(after_help = VERIFY_EXAMPLES)]
+    Verify(VerifyArgs),
+    /// Undo the last --write, so that no live object is deleted
+    Rollback(RollbackArgs),
+    /// Delete the import and removed blocks that every state has taken in
+    Cleanup(CleanupArgs),
     /// List the codemods
     List(ConfigArgs),
     /// Say what a codemod does, and when it leaves code alone
@@ -125,6 +147,8 @@ pub struct RunArgs {
     #[arg(long, hide = true)]
     pub no_prefilter: bool,
     #[command(flatten)]
+    pub proof: ProveArgs,
+    #[command(flatten)]
     pub gate: GateArgs,
     #[command(flatten)]
     pub config: ConfigArgs,
@@ -186,9 +210,65 @@ pub struct WhyArgs {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
     #[command(flatten)]
+    pub proof: ProveArgs,
+    #[command(flatten)]
     pub config: ConfigArgs,
     #[command(flatten)]
     pub values: ValueArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Proof")]
+pub struct ProveArgs {
+    /// Plan each root before and after, and keep only the fixes that pass in all of them
+    #[arg(long, conflicts_with = "check")]
+    pub prove: bool,
+    /// How many plans to run at once
+    #[arg(long, short, value_name = "N", default_value = "4", requires = "prove")]
+    pub jobs: NonZeroUsize,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// A saved plan, its `terraform show -json`, or - for stdin [default ROOT: .]
+    #[arg(value_name = "[ROOT=]PLAN", value_parser = root_file, required = true)]
+    pub plans: Vec<RootFile>,
+    /// The plan from before the rewrite; repeat for several roots
+    #[arg(long, value_name = "[ROOT=]PLAN", value_parser = root_file)]
+    pub before: Vec<RootFile>,
+    /// Fail any change at all
+    #[arg(long)]
+    pub settled: bool,
+    /// What to print on stdout
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    #[command(flatten)]
+    pub config: ConfigArgs,
+    #[command(flatten)]
+    pub values: ValueArgs,
+}
+
+#[derive(Args)]
+pub struct RollbackArgs {
+    /// Folders, searched recursively [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Change the files instead of showing the changes
+    #[arg(long)]
+    pub write: bool,
+    #[command(flatten)]
+    pub config: ConfigArgs,
+    #[command(flatten)]
+    pub values: ValueArgs,
+}
+
+#[derive(Args)]
+pub struct CleanupArgs {
+    /// A saved plan or its `terraform show -json`, in place of --state; repeat for several roots
+    #[arg(long, value_name = "[ROOT=]PLAN", value_parser = root_file)]
+    pub plan: Vec<RootFile>,
+    #[command(flatten)]
+    pub common: RollbackArgs,
 }
 
 #[derive(Args)]
@@ -244,7 +324,7 @@ pub struct ValueArgs {
     /// Run `terragrunt render` in the units whose files leave something unknown
     #[arg(long)]
     pub ask_terragrunt: bool,
-    /// How to import the tags that exist already [default: commands]
+    /// How to change the state [default: commands; with --prove or rollback, blocks]
     #[arg(long, value_name = "STYLE")]
     pub imports: Option<ImportStyle>,
     /// The program in the commands [default: what the tree shows]

@@ -1,8 +1,8 @@
 //! Runs the engine under `--baseline`, `--new-since` and `--write-baseline`.
 
-use super::args::GateArgs;
+use super::args::RunArgs;
 use super::baseline::Baseline;
-use super::{Error, Settings, history, streams};
+use super::{Error, Settings, history, proofs, streams};
 use crate::engine::{self, Known};
 use crate::outcome::Report;
 use crate::report::{terminal, wording};
@@ -11,7 +11,7 @@ use std::path::Path;
 /// `again` reads the flags and the configuration once more, for the run on the earlier commit.
 pub fn run(
     settings: &mut Settings,
-    arguments: &GateArgs,
+    RunArgs { gate: arguments, proof, .. }: &RunArgs,
     again: impl FnOnce() -> Result<Settings, Error>,
 ) -> Result<Report, Error> {
     let configured = settings.baseline.as_ref().filter(|_| !arguments.no_baseline);
@@ -24,7 +24,7 @@ pub fn run(
         let (known, branch) = history::since(reference, again()?)?;
         (settings.gate.history, settings.gate.branch) = (known, Some(branch));
     }
-    let mut report = engine::run(settings.request())?;
+    let mut report = proofs::proving(settings, proof, &engine::run)?;
     if let Some(baseline) = &baseline {
         report.warnings.extend(report.stale.iter().map(|key| baseline.stale_warning(key)));
     }

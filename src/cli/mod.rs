@@ -10,6 +10,7 @@ mod git;
 mod history;
 mod output;
 mod plans;
+mod proofs;
 mod resolve;
 mod settings;
 mod streams;
@@ -61,13 +62,16 @@ fn dispatch(cli: &Cli, matches: &ArgMatches) -> Result<u8, Error> {
             }
             let _lock = lock_to_write(&settings);
             let again = || resolve::run(&cli.run, matches);
-            let mut report = gating::run(&mut settings, &cli.run.gate, again)?;
+            let mut report = gating::run(&mut settings, &cli.run, again)?;
             let RunArgs { format, verbose, omit_suppressed, .. } = cli.run;
             let style = Style { format, is_verbose: verbose, omits_suppressed: omit_suppressed };
             output::run(&mut report, &settings.paths, style)?;
             Ok(status(&report, cli.run.check))
         }
         Some(Command::Why(arguments)) => why(arguments, matches),
+        Some(Command::Verify(arguments)) => proofs::verify(arguments, matches),
+        Some(Command::Rollback(arguments)) => proofs::rollback(arguments, matches),
+        Some(Command::Cleanup(arguments)) => proofs::cleanup(arguments, matches),
         Some(Command::Imports(arguments)) => {
             let settings = resolve::imports(arguments, matches)?;
             let _lock = lock_to_write(&settings);
@@ -110,7 +114,9 @@ fn why(arguments: &WhyArgs, matches: &ArgMatches) -> Result<u8, Error> {
         allows_weakening: arguments.allow_weakening,
     };
     let _lock = lock_to_write(&settings);
-    let mut report = engine::why::run(settings.request(), &inputs, premises)?;
+    let mut report = proofs::proving(&settings, &arguments.proof, &|request| {
+        engine::why::run(request, &inputs, premises)
+    })?;
     let WhyArgs { format, verbose, .. } = *arguments;
     let style = Style { format, is_verbose: verbose, omits_suppressed: false };
     output::run(&mut report, &settings.paths, style)?;
@@ -118,7 +124,7 @@ fn why(arguments: &WhyArgs, matches: &ArgMatches) -> Result<u8, Error> {
 }
 
 fn status(report: &Report, is_check: bool) -> u8 {
-    match (report.errors.is_empty(), is_check && report.has_drift()) {
+    match (report.errors.is_empty(), (is_check && report.has_drift()) || report.fails_proof()) {
         (false, _) => ERROR,
         (true, true) => DRIFT,
         (true, false) => DONE,

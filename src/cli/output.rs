@@ -103,10 +103,9 @@ fn patch_and_commands(out: &mut Out, report: &Report, paths: &Paths) -> io::Resu
     if !report.is_written {
         patch(out, report, paths)?;
     }
-    let script = migrate::script(&report.steps);
     if streams::is_stdout_watched() {
-        terminal::diff::script(out, &script, streams::stdout_screen())
+        terminal::diff::script(out, &migrate::commands(&report.steps), streams::stdout_screen())
     } else {
-        out.write_all(script.as_bytes())
+        out.write_all(migrate::script(&report.steps).as_bytes())
     }
 }

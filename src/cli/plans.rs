@@ -4,6 +4,7 @@ use super::Settings;
 use crate::engine::RootFile;
 use crate::engine::why::PlanInput;
 use crate::outcome::Tool;
+use crate::proof::planner::diagnostic;
 use crate::terraform::plan::{self, Plan};
 use crate::terraform::roots::{BadWorkspaceName, workspace_name};
 use crate::terraform::{RootId, source, terragrunt};
@@ -21,14 +22,14 @@ pub enum Error {
     Plan(String, plan::Error),
     #[error("stdin can hold only one plan; pass the others as files")]
     StdinTwice,
-    #[error("nothing is piped in; run `terraform show -json tfplan | tfsettle why -`")]
+    #[error("nothing is piped in; `-` reads the output of `terraform show -json tfplan`")]
     NothingPiped,
     #[error(
         "{0} is a folder, not a plan; run `terraform plan -out=tfplan` there, and pass {0}/tfplan"
     )]
     Folder(PathBuf),
     #[error(
-        "there is no Terraform in {0}; name the root that the plan was made in, as in `tfsettle why ROOT={1}`"
+        "there is no Terraform in {0}; name the root that the plan was made in, as in ROOT={1}"
     )]
     NotARoot(PathBuf, PathBuf),
     #[error(
@@ -37,6 +38,10 @@ pub enum Error {
     GivenTwice(String),
     #[error("say which workspace {0} is a plan of, as in {1}@WORKSPACE={0}")]
     WhichWorkspace(PathBuf, String),
+    #[error(
+        "{0} has no plan of the same root to be compared with; give each root both, as in ROOT=PLAN --before ROOT=PLAN"
+    )]
+    Unpaired(String),
     #[error(transparent)]
     WorkspaceName(#[from] BadWorkspaceName),
     #[error(
@@ -137,7 +142,7 @@ fn show(file: &Path, root: &Path, tools: &[Tool]) -> Result<Result<Plan, plan::E
         };
         let said = match std::path::absolute(file).and_then(run) {
             Ok(output) if output.status.success() => return Ok(Plan::parse(&output.stdout)),
-            Ok(output) => without_source(&String::from_utf8_lossy(&output.stderr)),
+            Ok(output) => diagnostic(&String::from_utf8_lossy(&output.stderr)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
             Err(error) => error.to_string(),
         };
@@ -145,12 +150,4 @@ fn show(file: &Path, root: &Path, tools: &[Tool]) -> Result<Result<Plan, plan::E
     }
     let missing = || Error::NoProgram(file.to_owned(), tools[0].program());
     Err(failures.into_iter().next().unwrap_or_else(missing))
-}
-
-/// A diagnostic goes on to quote code and values, which may be secret.
-fn without_source(diagnostic: &str) -> String {
-    let error = &diagnostic[diagnostic.find("Error").unwrap_or(0)..];
-    let lines = error.lines().map(str::trim).filter(|line| !line.is_empty());
-    let summary = lines.take_while(|line| !line.starts_with("on ") && !line.starts_with("with "));
-    summary.collect::<Vec<_>>().join(" ")
 }

@@ -1,8 +1,10 @@
 //! How the flags and the configuration file become `Settings`. Flags win.
 
-use super::args::{ConfigArgs, ImportsArgs, RunArgs, ValueArgs, WhyArgs};
+use super::args::{ConfigArgs, ImportsArgs, ProveArgs, RunArgs, ValueArgs, WhyArgs};
 use super::config::{self, globs};
 use super::{Error, Settings, git, plans};
+use crate::engine::RootFile;
+use crate::migrate::ImportStyle;
 use crate::outcome::Tool;
 use crate::terraform::VariableFlag;
 use crate::terraform::roots::{Folders, RootRules, workspace_name};
@@ -14,8 +16,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub fn run(arguments: &RunArgs, matches: &ArgMatches) -> Result<Settings, Error> {
-    let mut settings = configured(&arguments.config, &arguments.paths, &arguments.exclude)?;
-    add_values(&mut settings, &arguments.values, matches)?;
+    let RunArgs { paths, config, exclude, values, .. } = arguments;
+    let mut settings = of_paths(paths, config, exclude, values, matches)?;
+    prefer_blocks_to_prove(&mut settings, &arguments.proof, values);
     let selection = &mut settings.selection;
     selection.choose(&arguments.only, &arguments.skip, &arguments.enable)?;
     selection.options.all = arguments.all;
@@ -32,19 +35,48 @@ pub fn run(arguments: &RunArgs, matches: &ArgMatches) -> Result<Settings, Error>
 }
 
 pub fn why(arguments: &WhyArgs, matches: &ArgMatches) -> Result<Settings, Error> {
-    let roots: Vec<PathBuf> =
-        plans::roots(&arguments.plans)?.into_iter().map(|it| it.dir).collect();
-    let mut settings = configured(&arguments.config, &roots, &arguments.exclude)?;
-    add_values(&mut settings, &arguments.values, matches)?;
+    let WhyArgs { plans, config, exclude, values, .. } = arguments;
+    let mut settings = of_plans(plans, config, exclude, values, matches)?;
+    prefer_blocks_to_prove(&mut settings, &arguments.proof, values);
     settings.selection.choose(&arguments.only, &arguments.skip, &arguments.enable)?;
     settings.mode.writes = arguments.write;
     Ok(settings)
 }
 
 pub fn imports(arguments: &ImportsArgs, matches: &ArgMatches) -> Result<Settings, Error> {
-    let mut settings = configured(&arguments.config, &arguments.paths, &arguments.exclude)?;
-    add_values(&mut settings, &arguments.values, matches)?;
+    let ImportsArgs { paths, config, exclude, values, .. } = arguments;
+    let mut settings = of_paths(paths, config, exclude, values, matches)?;
     settings.mode.writes = arguments.write;
+    Ok(settings)
+}
+
+/// Blocks are what is proved, and they cannot be forgotten as commands can.
+fn prefer_blocks_to_prove(settings: &mut Settings, proof: &ProveArgs, values: &ValueArgs) {
+    if proof.prove && values.imports.is_none() {
+        settings.mode.import_style = ImportStyle::BlocksWherePossible;
+    }
+}
+
+pub fn of_plans(
+    plans: &[RootFile],
+    config: &ConfigArgs,
+    patterns: &[String],
+    values: &ValueArgs,
+    matches: &ArgMatches,
+) -> Result<Settings, Error> {
+    let roots: Vec<PathBuf> = plans::roots(plans)?.into_iter().map(|it| it.dir).collect();
+    of_paths(&roots, config, patterns, values, matches)
+}
+
+pub fn of_paths(
+    paths: &[PathBuf],
+    config: &ConfigArgs,
+    patterns: &[String],
+    values: &ValueArgs,
+    matches: &ArgMatches,
+) -> Result<Settings, Error> {
+    let mut settings = configured(config, paths, patterns)?;
+    add_values(&mut settings, values, matches)?;
     Ok(settings)
 }
 

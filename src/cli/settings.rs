@@ -36,6 +36,15 @@ impl Settings {
 
     pub fn request(&self) -> Request<'_> {
         let Self { paths, targets, changed, gate, selection, values, mode, .. } = self;
-        Request { paths, targets, changed: changed.as_ref(), gate, selection, values, mode }
+        Request {
+            paths,
+            targets,
+            changed: changed.as_ref(),
+            gate,
+            selection,
+            values,
+            mode,
+            trial: None,
+        }
     }
 }

@@ -19,7 +19,7 @@ pub fn add(
     batches: &mut Vec<Vec<usize>>,
     report: &mut Report,
 ) {
-    if request.mode.import_style != ImportStyle::Blocks {
+    if request.mode.import_style == ImportStyle::Commands {
         return;
     }
     let mut by_root: BTreeMap<PathBuf, Vec<(usize, &mut Step)>> = BTreeMap::new();
@@ -39,11 +39,25 @@ pub fn add(
         let is_covered = scan.covers(&dir) && request.targets.contain(&dir);
         match blocks::change(&steps, is_covered, request.paths) {
             Ok(change) => {
-                if let Some(name) = &steps[0].workspace {
+                let Step { workspace: named, guard, .. } = steps[0];
+                let reads_name = || {
+                    workspace
+                        .source(&dir)
+                        .files
+                        .iter()
+                        .any(|it| it.may_mention("terraform.workspace"))
+                };
+                if let (None, Some(name)) = (named, guard)
+                    && reads_name()
+                {
+                    report.warnings.push(Message::new(format!(
+                        "the import blocks for the root {root} apply in the workspace {name} alone; name each one that exists with --workspace"
+                    )));
+                } else if let (Some(name), None) = (named, guard) {
                     report.warnings.push(Message::new(format!(
                         "the import blocks for the root {root} hold the IDs of the workspace {name}; do not plan another workspace until they are deleted"
                     )));
-                } else if steps.iter().any(|step| !step.arguments.is_empty()) {
+                } else if named.is_none() && steps.iter().any(|step| !step.arguments.is_empty()) {
                     let text = format!(
                         "the import blocks for the root {root} hold the IDs that these variables give; do not plan another environment until they are deleted"
                     );
@@ -53,6 +67,7 @@ pub fn add(
                 files.push((dir, change, modules));
                 entries.into_iter().for_each(|(_, step)| step.is_block = true);
             }
+            Err(_) if request.mode.import_style == ImportStyle::BlocksWherePossible => {}
             Err(reason) => {
                 let text = format!(
                     "no import blocks for the root {root}: {reason}; its imports are printed as commands"
@@ -88,7 +103,7 @@ fn without_a_block<'s>(
         step.is_block = covered == Covered::Yes;
         if covered == Covered::Maybe {
             report.warnings.push(Message::new(format!(
-                "the root {} has an import block with unknown keys that may cover {}; its import is printed as a command",
+                "the root {} has an import block with a `for_each` that may cover {}; its import is printed as a command",
                 step.root, step.address
             )));
         }

@@ -3,6 +3,7 @@
 use crate::discover;
 use crate::outcome::Message;
 use crate::terraform::roots::BadWorkspaceName;
+use crate::terraform::source::RECORD_FILE;
 use crate::terraform::state;
 use std::io;
 use std::path::PathBuf;
@@ -41,6 +42,14 @@ pub enum Error {
     TooMuchWork,
     #[error("cannot read {0}: {1}; delete it, and check what an interrupted --write left there")]
     UnreadableJournal(String, io::Error),
+    #[error("cannot make a folder for the plans: {0}")]
+    NoScratch(io::Error),
+    #[error("the plan of {0} fails whichever fixes are left out, so nothing is written")]
+    Unproved(String),
+    #[error(
+        "there is no write to roll back: no module under these paths has a {RECORD_FILE}, which --write leaves and which has to be committed"
+    )]
+    NoRecord,
     #[error("{0}; an interrupted --write is still to be finished")]
     Unfinished(String),
     #[error(

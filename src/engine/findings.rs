@@ -7,9 +7,9 @@ use super::owners::{Owner, is_var_file};
 use super::passes::Constraints;
 use super::{Engine, Outcome, Request};
 use crate::kit;
-use crate::kit::{Codemod, Context, Fix, Site};
+use crate::kit::{Codemod, Context, Fix, Site, StateStep};
 use crate::outcome::{
-    Finding, Hidden, LineRange, Location, Related, Remedy, Root, Status, with_slashes,
+    Effects, Finding, Hidden, LineRange, Location, Related, Remedy, Root, Status, with_slashes,
 };
 use crate::syntax::{File, Item, Span};
 use crate::terraform::downloads::is_in_a_cache;
@@ -137,6 +137,9 @@ impl<'l> Ledger<'l> {
             }
             _ => self.obstacle(context, codemod, &found, owner.as_ref()),
         };
+        let trial = self.engine.request.trial;
+        let obstacle = obstacle
+            .or_else(|| trial?.veto(context.module.dir(), found.resource.address(), &codemod.name));
         let (status, remedy) = assess(&found, is_wanted, obstacle.clone());
         match self.entries.get_mut(&identity) {
             Some(Entry { finding, owner: None, .. }) if finding.is_rewritten() => {}
@@ -184,10 +187,7 @@ impl<'l> Ledger<'l> {
         let Some(Entry { finding, owner, .. }) = self.entries.get_mut(identity) else { return };
         finding.remedy =
             Remedy::Rewritten { summary: fix.summary.clone(), caveats: fix.caveats.clone() };
-        let writes =
-            fix.writes.iter().map(|it| format!("{}.{}", it.resource.address(), it.attribute));
-        finding.writes = writes.collect::<BTreeSet<_>>().into_iter().collect();
-        finding.creates = fix.creates.iter().map(ToString::to_string).collect();
+        finding.effects.add(&effects(fix));
         // Offsets of later passes are not those of the original, and the resource's range stands in.
         let is_original = self.pass == 0 || owner.is_some();
         for (file, splice) in fix.edits.splices().iter().filter(|_| is_original) {
@@ -258,8 +258,8 @@ impl<'l> Ledger<'l> {
             related: related.collect(),
             cause: found.cause.clone(),
             remedy,
-            writes: Vec::new(),
-            creates: Vec::new(),
+            home: context.module.dir().to_owned(),
+            effects: Effects::default(),
             edited: vec![self.lines_of(found.resource)],
             roots,
         }
@@ -297,6 +297,25 @@ impl<'l> Ledger<'l> {
         }
         (original, found.map_or(Span::default(), |item| Site::from(item).span))
     }
+}
+
+fn effects(fix: &Fix<'_>) -> Effects {
+    let attribute = |it: &kit::Write<'_>| format!("{}.{}", it.resource.address(), it.attribute);
+    let mut effects = Effects {
+        creates: fix.creates.iter().map(ToString::to_string).collect(),
+        forgets: fix.forgets.iter().map(ToString::to_string).collect(),
+        writes: fix.writes.iter().map(attribute).collect(),
+        contested: fix.contested.iter().map(attribute).collect(),
+        ..Effects::default()
+    };
+    for step in &fix.steps {
+        match step {
+            StateStep::Import(it) => effects.imports.insert(it.to_string()),
+            StateStep::Forget(it) => effects.forgets.insert(it.to_string()),
+            StateStep::Reimport(_) | StateStep::Move(..) => false,
+        };
+    }
+    effects
 }
 
 fn assess(found: &kit::Finding<'_>, is_wanted: bool, obstacle: Option<String>) -> (Status, Remedy) {

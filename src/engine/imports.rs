@@ -1,12 +1,12 @@
 //! `tfsettle imports`: the imports for resources that are in the code already.
 
 use super::writing::Owed;
-use super::{Error, Outcome, Request, RootFile, conclude, in_pool, inputs};
+use super::{Ending, Error, Outcome, Request, RootFile, in_pool, inputs};
 use crate::discover::{self, Prefilter, Scan};
 use crate::kit::{Context, Options};
 use crate::migrate::Migrator;
-use crate::outcome::{Location, Message, Report, Step};
-use crate::terraform::plan::Plan;
+use crate::outcome::{Action, Location, Message, Report, Step};
+use crate::terraform::plan::{Plan, Secrets};
 use crate::terraform::{Arenas, RootId, Session, Workspace};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -39,7 +39,9 @@ pub fn run(request: Request<'_>, plans: &[RootFile]) -> Result<Report, Error> {
         let of_plan = |(root, plan): (&RootId, &Plan)| {
             let arenas = Arenas::default();
             let scope = Session::new(&workspace, &arenas).root(root);
-            let steps = migrator.imports_in(plan, &tracked, scope);
+            let imports =
+                migrator.imports_in(plan, &tracked, &migrator.blank(scope, Action::Import));
+            let steps = imports.into_iter().map(|(step, _)| step).collect();
             Outcome { dir: root.dir.clone(), steps, ..Outcome::default() }
         };
         let of_code = |dir: &&PathBuf| {
@@ -54,7 +56,14 @@ pub fn run(request: Request<'_>, plans: &[RootFile]) -> Result<Report, Error> {
             true => modules_in_use(&scan, &workspace).par_iter().map(of_code).collect(),
             false => plans.iter().map(of_plan).collect(),
         };
-        conclude(request, &scan, &workspace, outcomes, Vec::new(), &Owed::new(), &mut report);
+        let ending = Ending {
+            request,
+            scan: &scan,
+            workspace: &workspace,
+            owed: &Owed::new(),
+            secrets: &Secrets::default(),
+        };
+        ending.conclude(outcomes, Vec::new(), &mut report);
         Ok(report)
     })
 }

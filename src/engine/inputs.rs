@@ -56,6 +56,7 @@ pub fn workspace(
         }
     }
     workspace.inputs.states = states;
+    request.trial.iter().for_each(|trial| trial.inform(&mut workspace.inputs, &tracked));
     Ok(workspace)
 }
 

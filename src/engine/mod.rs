@@ -1,7 +1,10 @@
 //! Runs the codemods over every candidate module in parallel, and gathers one report.
 
 mod blocks;
+pub mod cleanup;
 mod comments;
+mod deployments;
+mod ending;
 mod error;
 mod findings;
 mod foreign;
@@ -13,8 +16,11 @@ mod obstacles;
 mod owners;
 mod passes;
 mod progress;
+pub mod prove;
+mod records;
 mod reminders;
 mod request;
+pub mod rollback;
 mod root_files;
 mod round;
 mod selection;
@@ -22,6 +28,7 @@ mod shared_files;
 #[cfg(test)]
 mod tests;
 mod untouched;
+pub mod verify;
 pub mod why;
 mod writing;
 
@@ -34,8 +41,10 @@ use crate::discover::{self, Changed, Prefilter, Scan};
 use crate::kit::{Codemod, StateStep};
 use crate::outcome::{Affected, Change, CodemodSummary, Finding, Hidden, Message, Report, Step};
 use crate::terraform::Workspace;
+use crate::terraform::plan::Secrets;
 use crate::terraform::source::Source;
 use crate::write::Snapshot;
+use ending::Ending;
 use passes::Constraints;
 use progress::Progress;
 use rayon::prelude::*;
@@ -69,6 +78,8 @@ struct Outcome {
     comments: comments::Comments,
     suppressed: usize,
     changes: Vec<Change>,
+    /// The change to the module's record, which is written but not shown.
+    record: Option<Change>,
     /// Only if the changes are to be written.
     as_read: Option<Snapshot>,
     /// What the fixes do to the state.
@@ -139,30 +150,18 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
         for reach in &reaches {
             untouched::silence(reach, request.paths, &mut outcomes, &mut report);
         }
-        conclude(request, &scan, &workspace, outcomes, batches, &owed, &mut report);
+        let ending = Ending {
+            request,
+            scan: &scan,
+            workspace: &workspace,
+            owed: &owed,
+            secrets: &Secrets::default(),
+        };
+        ending.conclude(outcomes, batches, &mut report);
         // Nothing needs to wait while the trees are freed.
         rayon::spawn(move || drop((workspace, scan)));
         Ok(report)
     })
-}
-
-/// Adds the files of blocks, writes each batch of outcomes if that is asked for, and reports them.
-fn conclude(
-    request: Request<'_>,
-    scan: &Scan,
-    workspace: &Workspace,
-    mut outcomes: Vec<Outcome>,
-    mut batches: Vec<Vec<usize>>,
-    owed: &writing::Owed,
-    report: &mut Report,
-) {
-    report.warnings.extend(reminders::all(&outcomes, workspace, request.paths));
-    blocks::add(request, scan, workspace, &mut outcomes, &mut batches, report);
-    if request.mode.writes {
-        report.journals = writing::write(request.paths, &mut outcomes, &batches, owed);
-    }
-    outcomes.into_iter().for_each(|outcome| outcome.add_to(report));
-    report.put_in_order();
 }
 
 fn summary(codemod: &Codemod) -> CodemodSummary {
@@ -210,6 +209,15 @@ impl Engine<'_> {
 }
 
 impl Outcome {
+    /// Nothing of it is written, for this reason.
+    fn withdraw(&mut self, error: &str) {
+        self.changes.clear();
+        self.steps.clear();
+        (self.record, self.as_read) = (None, None);
+        self.findings.iter_mut().for_each(|it| it.withdraw("the module could not be written"));
+        self.errors.push(Message::new(error.to_owned()));
+    }
+
     fn add_to(self, report: &mut Report) {
         report.findings.extend(self.findings);
         report.suggestions.extend(self.suggestions);

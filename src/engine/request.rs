@@ -1,11 +1,12 @@
 //! What the engine is asked to do.
 
+use super::prove::Trial;
 use super::{Gate, Selection};
 use crate::discover::{Changed, Targets};
 use crate::migrate::{ImportStyle, Migrator};
 use crate::outcome::{Paths, Tool};
-use crate::terraform::VariableFlag;
 use crate::terraform::roots::RootRules;
+use crate::terraform::{RootId, VariableFlag};
 use std::path::{Path, PathBuf};
 
 /// A `--state` or `--plan` argument: `FILE`, `ROOT=FILE`, or `ROOT@WORKSPACE=FILE`.
@@ -16,6 +17,12 @@ pub struct RootFile {
 }
 
 impl RootFile {
+    pub fn of(root: &RootId, file: &Path) -> Self {
+        let mut name = root.dir.clone().into_os_string();
+        root.workspace.iter().for_each(|workspace| name.push(format!("@{workspace}")));
+        Self { root: Some(name.into()), file: file.to_owned() }
+    }
+
     /// Reads `ROOT@WORKSPACE`, either of which may be left out. A folder's name may hold an `@` too.
     pub fn named(&self) -> (Option<&Path>, Option<&str>) {
         let Some(text) = &self.root else { return (None, None) };
@@ -62,6 +69,8 @@ pub struct Request<'r> {
     pub selection: &'r Selection,
     pub values: &'r Values,
     pub mode: &'r Mode,
+    /// Only under `--prove`.
+    pub trial: Option<&'r Trial>,
 }
 
 impl<'r> Request<'r> {

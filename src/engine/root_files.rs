@@ -3,13 +3,12 @@
 use super::{Error, RootFile};
 use crate::discover::Scan;
 use crate::outcome::Paths;
-use crate::terraform::roots::{local_workspaces, workspace_in, workspace_name};
+use crate::terraform::roots::{
+    DEFAULT_WORKSPACE, local_state, local_workspaces, workspace_in, workspace_name,
+};
 use crate::terraform::{RootId, Workspace, cleaned, source};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-
-const DEFAULT_WORKSPACE: &str = "default";
-const DEFAULT_STATE: &str = "terraform.tfstate";
 
 pub struct Assigner<'o> {
     pub flag: &'static str,
@@ -90,7 +89,8 @@ impl Assigner<'_> {
     ) -> Result<Option<String>, Error> {
         let known = self.workspace.roots_in(dir).into_iter().filter_map(|root| root.workspace);
         let known: BTreeSet<String> = known.chain(taken.iter().cloned()).collect();
-        let is_local_default = file.canonicalize().is_ok_and(|it| it == dir.join(DEFAULT_STATE));
+        let is_local_default =
+            file.canonicalize().is_ok_and(|it| it == local_state(dir, DEFAULT_WORKSPACE));
         if is_local_default && !(known.is_empty() && local_workspaces(dir).is_empty()) {
             return Ok(Some(DEFAULT_WORKSPACE.to_owned()));
         }

@@ -41,6 +41,7 @@ fn written(files: &[(&str, &str)]) -> (Vec<String>, Vec<String>) {
         paths: &Paths::new(dir.clone()),
         targets: &Targets::new(vec![dir.clone()]),
         changed: None,
+        trial: None,
         selection: &Selection::new(Catalogue::new(vec![codemod])),
         values: &Values::default(),
         mode: &Mode { writes: true, ..Mode::default() },

@@ -84,7 +84,8 @@ pub fn write(
 
 fn write_batch(paths: &Paths, outcomes: &mut [Outcome], batch: &[usize]) -> Vec<TempPath> {
     let members = || batch.iter().map(|&index| &outcomes[index]);
-    let changes: Vec<&Change> = members().flat_map(|outcome| &outcome.changes).collect();
+    let changes: Vec<&Change> =
+        members().flat_map(|it| it.changes.iter().chain(&it.record)).collect();
     let modules: Vec<Rewrite<'_>> = members()
         .filter_map(|it| Some(Rewrite { as_read: it.as_read.as_ref()?, steps: &it.declared }))
         .collect();
@@ -94,16 +95,7 @@ fn write_batch(paths: &Paths, outcomes: &mut [Outcome], batch: &[usize]) -> Vec<
             Failure::Changed(_) | Failure::Unwritable(..) => "the module is left as it was",
         };
         let error = format!("{}; {state}", failure.describe(paths));
-        for &index in batch {
-            let outcome = &mut outcomes[index];
-            outcome.changes.clear();
-            outcome.steps.clear();
-            outcome
-                .findings
-                .iter_mut()
-                .for_each(|finding| finding.withdraw("the module could not be written"));
-            outcome.errors.push(Message::new(error.clone()));
-        }
+        batch.iter().for_each(|&index| outcomes[index].withdraw(&error));
         Vec::new()
     })
 }

@@ -40,6 +40,7 @@ pub struct Context<'a> {
     pub detached: &'a Scope<'a>,
     scopes: OnceCell<Rc<[&'a Scope<'a>]>>,
     new_names: Rc<RefCell<HashSet<(&'static str, String)>>>,
+    removed: std::cell::OnceCell<std::collections::BTreeSet<&'a str>>,
     pub suppressions: Suppressions<'a>,
     heeds_comments: bool,
     pub(super) readers: readers::Cache<'a>,
@@ -53,6 +54,7 @@ impl<'a> Context<'a> {
             detached: Scope::detached(module),
             scopes: OnceCell::new(),
             new_names: Rc::default(),
+            removed: Default::default(),
             suppressions: Suppressions::default(),
             heeds_comments: true,
             readers: readers::Cache::default(),
@@ -202,9 +204,15 @@ impl<'a> Context<'a> {
 
     /// A name for a new resource of type `namespace` (or a `local`) that nothing else has or gets.
     pub fn new_name(&self, namespace: &'static str, wanted: &str) -> String {
+        // Terraform rejects a resource that a `removed` block names.
+        let removed = self.removed.get_or_init(|| {
+            let blocks = self.module.blocks("removed").into_iter();
+            blocks.filter_map(|it| Some(it.value("from")?.bare_text())).collect()
+        });
+        let is_removed = |name: &str| removed.contains(&*format!("{namespace}.{name}"));
         let is_declared = |name: &str| match namespace {
             "local" => self.module.local(name).is_some(),
-            _ => self.module.declaration("resource", namespace, name).is_some(),
+            _ => self.module.declaration("resource", namespace, name).is_some() || is_removed(name),
         };
         let mut names = std::iter::once(wanted.to_owned())
             .chain((2..).map(|number| format!("{wanted}_{number}")));

@@ -43,6 +43,8 @@ pub struct Inquiry<'i, 'a> {
     pub allows_weakening: bool,
     /// Whether the rule of this name may act at all of these sites.
     pub consent: &'i dyn Fn(&str, &[Site<'a>]) -> Consent,
+    /// Why the rule of this name is not to fix a resource.
+    pub veto: &'i dyn Fn(&str, &Declaration<'a>) -> Option<Refusal>,
     /// Why a file is not to be edited.
     pub obstacle: &'i dyn Fn(&File) -> Option<Refusal>,
 }

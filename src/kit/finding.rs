@@ -119,6 +119,18 @@ impl<'a> Fix<'a> {
         self.contested.push(Write { resource, attribute: attribute.to_owned() });
     }
 
+    pub fn ending_claim_if(
+        mut self,
+        has_rival: bool,
+        resource: &'a Declaration<'a>,
+        attribute: &str,
+    ) -> Self {
+        if has_rival {
+            self.ends_claim(resource, attribute);
+        }
+        self
+    }
+
     pub fn new(summary: impl Into<String>) -> Self {
         Self { summary: summary.into(), ..Self::default() }
     }

@@ -21,7 +21,7 @@ pub use diagnosis::{
     Consent, Cure, Diagnoses, Diagnosis, Evidence, Inquiry, PlanRules, PlannedRoot, Sighting,
     Standing,
 };
-pub use finding::{Finding, Fix, Site, in_words};
+pub use finding::{Finding, Fix, Site, Write, in_words};
 pub use forget::{forget, require_without};
 pub use refusal::Refusal;
 pub use review::review;

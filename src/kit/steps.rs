@@ -31,6 +31,10 @@ pub struct ResourceType {
     /// An instance that a state does not list has no object to import.
     pub listed_in: &'static [&'static str],
     pub listed_by: &'static [&'static str],
+    /// The provider may leave one out of that list, so only its presence there says anything.
+    pub may_be_unlisted: bool,
+    /// No fix creates one, but a rollback brings one back.
+    pub is_only_restored: bool,
     /// Other types whose IDs its own may hold, each with the attribute that is the ID.
     pub ids: &'static [(&'static str, &'static str)],
     /// Most resources of the type are written by hand, so only a state tells which are new.
@@ -74,6 +78,8 @@ impl ResourceType {
             readable: &[],
             listed_in: &[],
             listed_by: &[],
+            may_be_unlisted: false,
+            is_only_restored: false,
             ids: &[],
             is_common: false,
             may_reimport: |_| true,

@@ -46,6 +46,8 @@ pub struct ImportId {
     pub doubts: Vec<Doubt>,
     /// Whether a state could tell all that is in doubt.
     pub needs_only_state: bool,
+    /// A state shows that the object exists.
+    pub is_listed: bool,
     /// An expression for the root module, unless a part is unknown there too.
     pub code: Option<String>,
 }
@@ -59,7 +61,13 @@ impl Word {
 impl ImportId {
     pub fn known(text: &str) -> Self {
         let code = Some(quote(text));
-        Self { text: text.to_owned(), doubts: Vec::new(), needs_only_state: true, code }
+        Self {
+            text: text.to_owned(),
+            doubts: Vec::new(),
+            needs_only_state: true,
+            is_listed: false,
+            code,
+        }
     }
 
     /// `None` if there is no object to import.
@@ -108,9 +116,11 @@ impl ImportId {
                 }
             }
         }
-        let exists =
-            stored.is_none_or(|it| listed.is_empty() || it.may_list(of_type.listed_in, &listed));
-        exists.then(|| id.in_region_of(attributes))
+        let is_listed = stored
+            .filter(|_| !listed.is_empty())
+            .and_then(|it| it.lists(of_type.listed_in, &listed));
+        id.is_listed = is_listed == Some(true) && id.doubts.is_empty();
+        (is_listed != Some(false) || of_type.may_be_unlisted).then(|| id.in_region_of(attributes))
     }
 
     /// Returns the first element that is known.

@@ -2,13 +2,14 @@
 
 pub mod blocks;
 mod from_code;
+pub mod guard;
 mod import_id;
 pub mod plan;
 mod roots;
 mod shell;
 mod steps;
 
-pub use shell::{command, script};
+pub use shell::{command, commands, script};
 
 use crate::kit::ResourceType;
 use crate::outcome::{Paths, Tool};
@@ -19,6 +20,9 @@ pub enum ImportStyle {
     Commands,
     /// Write `import` blocks into each root (Terraform 1.5 or later)
     Blocks,
+    /// Blocks, and commands with no complaint where a root cannot take those
+    #[value(skip)]
+    BlocksWherePossible,
 }
 
 pub struct Migrator<'m> {
@@ -35,6 +39,10 @@ impl Migrator<'_> {
 
     /// The types whose resources a fix may create.
     pub fn importable(&self) -> impl Iterator<Item = &'static ResourceType> {
-        self.types.iter().copied().filter(|it| !it.import_id.is_empty())
+        self.types.iter().copied().filter(|it| !it.import_id.is_empty() && !it.is_only_restored)
+    }
+
+    pub fn can_import(&self, type_name: &str) -> bool {
+        self.type_named(type_name).is_some_and(|it| !it.import_id.is_empty())
     }
 }

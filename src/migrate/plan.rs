@@ -2,12 +2,11 @@
 
 use super::Migrator;
 use super::import_id::{Attributes, ImportId, Parent, Text, Word};
-use super::steps::import_block;
 use crate::kit::ResourceType;
-use crate::outcome::{Action, Step};
+use crate::outcome::Step;
+use crate::terraform::Doubt;
 use crate::terraform::plan::{self, Data, Plan, PlannedChange};
 use crate::terraform::state::{State, Tracked};
-use crate::terraform::{Doubt, Scope};
 use std::collections::{HashMap, HashSet};
 
 const HIDDEN: &str = "an ID that the plan marks as sensitive or unknown";
@@ -24,8 +23,9 @@ struct Creation<'p> {
 }
 
 impl Migrator<'_> {
-    pub fn imports_in<'a>(&self, plan: &Plan, tracked: &Tracked, root: &'a Scope<'a>) -> Vec<Step> {
-        let blank = Step { is_root_certain: true, ..self.blank(root, Action::Import) };
+    /// Each comes with whether the plan's state shows that its object exists.
+    pub fn imports_in(&self, plan: &Plan, tracked: &Tracked, blank: &Step) -> Vec<(Step, bool)> {
+        let blank = Step { is_root_certain: true, ..blank.clone() };
         let creations = || plan.changes.iter().filter(|it| it.action == plan::Action::Create);
         let type_of = |change: &PlannedChange| self.type_named(&change.address.type_name);
         let new_parents = creations().filter_map(|it| {
@@ -45,20 +45,22 @@ impl Migrator<'_> {
         // be looked for in anyway.
         let regional: HashSet<&str> = plan.resources_setting("region").collect();
         let import = |change: &PlannedChange| {
-            let of_type = type_of(change).filter(|it| !it.import_id.is_empty())?;
+            let of_type =
+                type_of(change).filter(|it| !it.import_id.is_empty() && !it.is_only_restored)?;
             let has_own_region = regional.contains(change.address.resource().as_str());
             let id = ImportId::of(
                 of_type,
                 &Creation { after: change.after(), has_own_region, new_parents, prior, named },
             )?;
             let address = change.address.text.clone();
-            Some(Step {
-                block: id.code.map(|code| import_block(&address, &code)),
+            let step = Step {
+                block: id.code,
                 missing: id.doubts.first().map(Doubt::advice),
                 address,
                 operand: id.text,
                 ..blank.clone()
-            })
+            };
+            Some((step, id.is_listed))
         };
         creations().filter_map(import).collect()
     }

@@ -2,6 +2,8 @@
 
 use super::Migrator;
 use crate::outcome::{Action, Step, Tool};
+use crate::syntax::Block;
+use crate::terraform::roots::{is_pinned_below, selected_workspace};
 use crate::terraform::terragrunt::Unit;
 use crate::terraform::{Root, Scope, VariableFlag, versions};
 use std::path::Path;
@@ -27,6 +29,7 @@ impl Migrator<'_> {
             missing: None,
             block: None,
             no_blocks: None,
+            guard: None,
             is_block: false,
         };
         let Some(root) = scope.root() else {
@@ -49,6 +52,7 @@ impl Migrator<'_> {
             is_root_certain: root.is_evident(),
             tool: self.tool.unwrap_or_else(|| tool_of(scope, root)),
             no_blocks: why_no_blocks(scope, root, action),
+            guard: guard(scope, root),
             ..step
         }
     }
@@ -129,7 +133,10 @@ fn why_no_blocks<'a>(scope: &'a Scope<'a>, root: &Root<'a>, action: Action) -> O
         Some(held) => Some(format!(
             "{kind} blocks need Terraform 1.{minor}, which required_version \"{held}\" rules out"
         )),
-        None if action == Action::Import && workspace.roots_in(&root.dir).len() > 1 => {
+        None if action == Action::Import
+            && workspace.roots_in(&root.dir).len() > 1
+            && guard(scope, root).is_none() =>
+        {
             Some("it has several workspaces, and a block would apply to each".to_owned())
         }
         None if root.unit.is_some() => {
@@ -140,6 +147,19 @@ fn why_no_blocks<'a>(scope: &'a Scope<'a>, root: &Root<'a>, action: Action) -> O
         }
         None => None,
     }
+}
+
+/// `for_each` in an import block came with 1.7, in Terraform and in OpenTofu.
+fn guard<'a>(scope: &'a Scope<'a>, root: &Root<'a>) -> Option<String> {
+    let settings = root.module.settings().iter().flat_map(|it| it.blocks());
+    // In a remote run, `terraform.workspace` is not the name that is selected here.
+    let hides_name = |it: Block<'a>| match it.kind() {
+        "backend" => it.label(0) == "remote",
+        kind => kind == "cloud" && root.workspace.is_none(),
+    };
+    let is_too_old = held_below(scope, 7).is_some() || is_pinned_below(&root.dir, 7);
+    (!is_too_old && !settings.into_iter().any(hides_name))
+        .then(|| root.workspace.clone().unwrap_or_else(|| selected_workspace(&root.dir)))
 }
 
 /// The constraint that keeps Terraform below this 1.x release.

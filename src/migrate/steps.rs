@@ -138,14 +138,10 @@ fn import(of_type: &ResourceType, instance: &Instance<'_>, blank: &Step) -> Opti
         address_doubt.into_iter().chain(id.doubts).map(advice).collect();
     let missing = (!missing.is_empty()).then(|| Vec::from_iter(missing).join("; "));
     Some(Step {
-        block: id.code.filter(|_| is_placed).map(|code| import_block(&address, &code)),
+        block: id.code.filter(|_| is_placed),
         address,
         operand: id.text,
         missing: blank.missing.clone().or(missing),
         ..blank.clone()
     })
-}
-
-pub(super) fn import_block(address: &str, id: &str) -> String {
-    format!("  to = {address}\n  id = {id}")
 }

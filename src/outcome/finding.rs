@@ -1,6 +1,7 @@
 //! One finding, and what was done about it.
 
-use super::{LineRange, Location};
+use super::{Effects, LineRange, Location};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -44,10 +45,9 @@ pub struct Finding {
     pub remedy: Remedy,
     /// The lines in or beside which the fix makes its changes. The first range is the resource.
     pub edited: Vec<LineRange>,
-    /// What the first apply after the rewrite may change, each as `TYPE.NAME.attribute` in the module.
-    pub writes: Vec<String>,
-    /// The new resources that it creates.
-    pub creates: Vec<String>,
+    /// The folder of the resource's module. Absolute.
+    pub home: PathBuf,
+    pub effects: Effects,
     /// The roots that use the module.
     pub roots: Arc<[Root]>,
 }

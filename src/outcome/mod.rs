@@ -1,18 +1,22 @@
 //! The result of a run, as plain data. Every position refers to the files as they were read.
 
+mod effects;
 mod finding;
 mod hidden;
 mod location;
 mod paths;
 mod plan;
+mod proof;
 mod report;
 mod step;
 
 pub use crate::terraform::plan::{Action as PlannedAction, MASK};
+pub use effects::{Effects, split_attribute};
 pub use finding::{Finding, Related, Remedy, Root, Status, folder};
 pub use hidden::{FindingKey, Hidden, Hider};
 pub use location::{LineRange, Location, Message};
 pub use paths::{Paths, with_slashes};
 pub use plan::{Explained, PlanAccount, Reason, ShownDifference, Verdict};
-pub use report::{Affected, Change, CodemodSummary, Report};
+pub use proof::{Deployment, Failure, Fault, Proof};
+pub use report::{Affected, Change, CodemodSummary, Report, Task, digest};
 pub use step::{Action, Step, Tool};

@@ -1,15 +1,43 @@
 //! All that a run found and did.
 
-use super::{Finding, FindingKey, Hidden, Hider, Message, PlanAccount, Status, Step};
+use super::{
+    Deployment, Finding, FindingKey, Hidden, Hider, Message, PlanAccount, Proof, Status, Step,
+};
+use std::hash::Hasher;
 use std::path::PathBuf;
+
+#[derive(Default, PartialEq, Eq)]
+pub enum Task {
+    /// Any run that looks for findings or imports.
+    #[default]
+    Fix,
+    Verify,
+    Rollback {
+        /// When the write was made that is undone.
+        written: String,
+        has_earlier: bool,
+    },
+    /// How many blocks go, and how many stay.
+    Cleanup {
+        spent: usize,
+        kept: usize,
+    },
+}
 
 #[derive(Default)]
 pub struct Report {
+    pub task: Task,
     pub findings: Vec<Finding>,
     /// Where opt-in codemods that are off would apply.
     pub suggestions: Vec<Finding>,
     /// Only from `tfsettle why`.
     pub plans: Vec<PlanAccount>,
+    /// Only from `tfsettle verify` and `--prove`.
+    pub proofs: Vec<Proof>,
+    /// How many fixes `--prove` gave up.
+    pub unproved: usize,
+    /// Only under `--prove`: the roots that the changes reach.
+    pub deployments: Vec<Deployment>,
     pub hidden: Vec<Hidden>,
     /// The baseline's entries that nothing matches any more.
     pub stale: Vec<FindingKey>,
@@ -66,6 +94,10 @@ impl Report {
         self.hidden.iter().filter(|it| matches!(it.by, Hider::History)).count()
     }
 
+    pub fn fails_proof(&self) -> bool {
+        self.unproved > 0 || self.proofs.iter().any(|proof| !proof.failures.is_empty())
+    }
+
     pub fn has_drift(&self) -> bool {
         self.findings.iter().any(Finding::fails_check)
             || self.plans.iter().any(|plan| plan.is_after_apply && !plan.changes.is_empty())
@@ -79,9 +111,17 @@ pub struct Change {
     pub shown: String,
     /// `None` for a new file.
     pub before: Option<Vec<u8>>,
+    /// Empty for a file that is deleted.
     pub after: Vec<u8>,
     /// Secrets have been taken out of both, so they are for showing only.
     pub is_masked: bool,
+}
+
+/// FNV, because another build of tfsettle has to arrive at the same number.
+pub fn digest(bytes: &[u8]) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 /// What `--changed-since` narrowed the run to.

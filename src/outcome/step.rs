@@ -51,10 +51,12 @@ pub struct Step {
     pub operand: String,
     /// What is unknown, and the flag that supplies it. If set, the two above may have placeholders.
     pub missing: Option<String>,
-    /// The arguments of a block that does the same, if all of those are known.
+    /// For a block that does the same, if all of it is known: an import's ID as code, or else the arguments.
     pub block: Option<String>,
     /// Why the root cannot take that block.
     pub no_blocks: Option<String>,
+    /// The workspace that an import block is kept to, unless the root cannot tell them apart.
+    pub guard: Option<String>,
     /// The block is among the run's changes, so there is no command to run.
     pub is_block: bool,
 }

@@ -1,6 +1,6 @@
 //! `--format github`: workflow commands that annotate a pull request.
 
-use super::{plans, wording};
+use super::{plans, proofs, wording};
 use crate::outcome::Paths;
 use crate::outcome::{Finding, Location, Message, Report, Status};
 use std::io::{self, Write};
@@ -19,6 +19,10 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
             annotate(level, location.as_ref(), "tfsettle", std::slice::from_ref(text))?;
         }
     }
+    for (proof, failure) in proofs::failures(report) {
+        let title = format!("tfsettle {}", proofs::rule(failure));
+        annotate("error", failure.location.as_ref(), &title, &[proofs::sentence(proof, failure)])?;
+    }
     let shown = plans::shown_findings(report);
     let (counted, latent): (Vec<_>, Vec<_>) = report
         .findings
@@ -27,7 +31,7 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
         .partition(|(_, finding)| finding.fails_check() || !report.plans.is_empty());
     let latent: Vec<&Finding> = latent.into_iter().map(|(_, finding)| finding).collect();
     let drifting = counted.iter().filter(|(_, finding)| finding.status != Status::Latent).count();
-    let errors = report.errors.len() + drifting;
+    let errors = report.errors.len() + proofs::failures(report).count() + drifting;
     for (index, finding) in counted {
         let level = if finding.status == Status::Latent { "warning" } else { "error" };
         let title = format!("tfsettle {} ({})", finding.codemod, finding.status.name());

@@ -1,6 +1,6 @@
 //! `--format gitlab`: a code quality report, which GitLab shows in a merge request.
 
-use super::{fingerprint, plans, wording};
+use super::{fingerprint, plans, proofs, wording};
 use crate::outcome::{Location, Message, Paths, Report, Status, Verdict};
 use serde_json::{Value, json};
 use std::io::{self, Write};
@@ -37,6 +37,11 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
         let in_plan = Location::start_of(&entry.plan.file);
         let at = entry.reason.location.as_ref().unwrap_or(&in_plan);
         issues.push(issue(&check, severity, &text, fingerprint, at));
+    }
+    for (proof, failure) in proofs::failures(report) {
+        let (check, text) = (proofs::rule(failure), proofs::sentence(proof, failure));
+        let fingerprint = fingerprint::of_failure(proof, failure, paths);
+        issues.push(issue(&check, "blocker", &text, fingerprint, &proofs::place(proof, failure)));
     }
     for (severity, messages) in [("blocker", &report.errors), ("minor", &report.warnings)] {
         // The format has no room for a message without a place. Those are on stderr.

@@ -1,7 +1,7 @@
 //! `--format json`. Within one version, keys are added but never removed or changed.
 
 use super::rollout::{Rollout, RootWork};
-use super::{edits, patch};
+use super::{edits, patch, proofs};
 use crate::migrate;
 use crate::outcome::{
     Action, Change, Finding, Location, Message, Paths, Remedy, Report, Status, Step,
@@ -39,6 +39,9 @@ pub fn write(out: &mut impl Write, report: &Report, paths: &Paths) -> io::Result
     if !report.plans.is_empty() {
         document["plans"] = report.plans.iter().map(plans::account).collect();
     }
+    if !report.proofs.is_empty() {
+        document["proofs"] = report.proofs.iter().map(|it| proofs::json(it, location)).collect();
+    }
     serde_json::to_writer_pretty(&mut *out, &document)?;
     writeln!(out)
 }
@@ -64,8 +67,8 @@ fn finding(finding: &Finding) -> Value {
         "fix": fix,
         "reason": reason,
         "caveats": finding.caveats(),
-        "writes": finding.writes,
-        "creates": finding.creates,
+        "writes": finding.effects.writes,
+        "creates": finding.effects.creates,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use super::rollout::{Rollout, RootWork};
 use super::wording::{self, Caveats};
-use super::{patch, plans};
+use super::{patch, plans, proofs};
 use crate::migrate;
 use crate::outcome::{Change, Finding, Report, Status};
 
@@ -37,7 +37,14 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let changes = plan_items(report);
     let fitted = fitting(&changes, PLANS_LIMIT);
     comment += &(changes[..fitted].concat() + &omission(changes.len() - fitted, "more change"));
-    let lists: [(&str, Vec<String>); 8] = [
+    let lists: [(&str, Vec<String>); 10] = [
+        (
+            "### Failures\n",
+            proofs::failures(report)
+                .map(|(proof, it)| bullet(proofs::sentence(proof, it)))
+                .collect(),
+        ),
+        ("### Plans\n", proof_rows(report)),
         (
             "| Codemod | Drift | Manual | Latent |\n|---|--:|--:|--:|",
             wording::by_codemod(&report.findings).into_iter().map(codemod_row).collect(),
@@ -51,14 +58,21 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
             "### Roots\n\n| Root | Changes | Imports | Next |\n|---|---|---|---|",
             root_rows(report, &caveats),
         ),
-        ("### Notes\n", warnings.chain(wording::suggestions(report)).map(bullet).collect()),
+        (
+            "### Notes\n",
+            warnings
+                .chain(wording::suggestions(report))
+                .chain(proofs::undo_advice(report).map(str::to_owned))
+                .map(bullet)
+                .collect(),
+        ),
     ];
     for (heading, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
         let shown = fitting(items, LIST_LIMIT);
         comment += &format!("\n{heading}\n{}", items[..shown].concat());
         comment += &omission(items.len() - shown, "more item");
     }
-    let script = migrate::script(&report.steps);
+    let script = migrate::commands(&report.steps);
     if !script.is_empty() {
         let lines: Vec<String> = script.split_inclusive('\n').map(str::to_owned).collect();
         comment += "\n### Imports\n\n";
@@ -101,6 +115,13 @@ fn plan_items(report: &Report) -> Vec<String> {
         }
     }
     items
+}
+
+fn proof_rows(report: &Report) -> Vec<String> {
+    let row = |cells: [String; 5]| format!("| {} |\n", cells.map(|it| text(&it)).join(" | "));
+    let mut rows: Vec<String> = proofs::table(report).into_iter().map(row).collect();
+    rows.iter_mut().take(1).for_each(|heading| *heading += "|---|--:|--:|--:|---|\n");
+    rows
 }
 
 fn codemod_row((name, group): (&str, Vec<&Finding>)) -> String {

@@ -11,6 +11,7 @@ pub mod markdown;
 
 pub mod patch;
 mod plans;
+mod proofs;
 mod rollout;
 pub mod sarif;
 pub mod terminal;

@@ -63,7 +63,8 @@ fn with_hunks(header: String, change: &Change) -> String {
 
 fn header(change: &Change, path: &str) -> String {
     let old = change.before.as_ref().map_or("/dev/null".to_owned(), |_| file_name("a", path));
-    format!("--- {old}\n+++ {}\n", file_name("b", path))
+    let new = if change.after.is_empty() { "/dev/null".to_owned() } else { file_name("b", path) };
+    format!("--- {old}\n+++ {new}\n")
 }
 
 /// Paths start at the current directory. But in a folder `x`, `git apply` takes a plain header's
@@ -77,7 +78,11 @@ fn header_for_git(change: &Change, paths: &Paths) -> String {
     }
     let path = paths.in_repository(&change.shown);
     let [old, new] = ["a", "b"].map(|side| file_name(side, &path).replace('\t', ""));
-    let mode = if change.before.is_none() { "new file mode 100644\n" } else { "" };
+    let mode = match &change.before {
+        None => "new file mode 100644\n",
+        Some(_) if change.after.is_empty() => "deleted file mode 100644\n",
+        Some(_) => "",
+    };
     format!("diff --git {old} {new}\n{mode}{}", header(change, &path))
 }
 

@@ -96,6 +96,9 @@ pub fn suggestions(report: &Report) -> Vec<String> {
 
 /// The counts, and what was rewritten or why nothing was.
 pub fn verdict(report: &Report) -> String {
+    if let Some(verdict) = super::proofs::verdict(report) {
+        return verdict;
+    }
     if !report.plans.is_empty() {
         return super::plans::verdict(report);
     }
@@ -158,6 +161,7 @@ fn why_unchanged(report: &Report) -> String {
     let has = |status| report.count(status) > 0;
     let reasons = [
         (!report.errors.is_empty(), "a module with an error is left as it is"),
+        (report.unproved > 0, "a fix that is not proved is not kept"),
         (has(Status::Drift) || has(Status::Manual), "what drifts needs a person"),
         (has(Status::Latent), "latent findings are left alone without --all"),
         (report.suppressed > 0, "tfsettle-ignore comments hide findings"),

@@ -1,6 +1,6 @@
 //! The little that is taken from a state file: which instances exist, and a few of their IDs.
 
-use super::plan::{self, Plan};
+use super::plan::{self, InstanceAddress, Plan};
 use crate::syntax::ast::{ExprKind, StepKind};
 use crate::syntax::{File, quote};
 use serde_json::Value as Json;
@@ -59,8 +59,8 @@ impl Stored {
         self.values.get(path).into_iter().flatten().any(|values| values.contains(value))
     }
 
-    /// False if the state shows that no one block or element has all of `texts` at these `paths`.
-    pub fn may_list(&self, paths: &[&str], texts: &[String]) -> bool {
+    /// Whether one block or element has all of `texts` at these `paths`. `None` if the state has none of them.
+    pub fn lists(&self, paths: &[&str], texts: &[String]) -> Option<bool> {
         let outer = |path: &str| path.split('.').next().map(str::to_owned);
         let lists = |paths: &[&str]| {
             let columns: Vec<_> = paths.iter().filter_map(|it| self.values.get(it)).collect();
@@ -69,11 +69,7 @@ impl Stored {
             };
             columns.first().map(|it| (0..it.len()).any(|row| texts.iter().all(|it| has(row, it))))
         };
-        paths
-            .chunk_by(|a, b| outer(a) == outer(b))
-            .filter_map(lists)
-            .reduce(|a, b| a || b)
-            .unwrap_or(true)
+        paths.chunk_by(|a, b| outer(a) == outer(b)).filter_map(lists).reduce(|a, b| a || b)
     }
 }
 
@@ -82,6 +78,7 @@ pub struct State {
     tracked: Tracked,
     /// By full address.
     instances: HashMap<String, Stored>,
+    importing: HashSet<String>,
     /// By ID.
     addresses: HashMap<String, String>,
     /// The instance keys of each repeated resource and module call, by address without the key.
@@ -106,6 +103,11 @@ impl State {
                 &json["values"]
             };
             state.add_shown(&values["root_module"]);
+            // It has what the plan is about to import, which the real state does not.
+            let changes = list(&json["resource_changes"]);
+            let importing = changes.filter(|it| it["change"]["importing"].is_object());
+            state.importing =
+                importing.filter_map(|it| Some(it["address"].as_str()?.to_owned())).collect();
         } else if json["encrypted_data"].is_string() {
             return Err(Error::Encrypted);
         } else {
@@ -182,6 +184,11 @@ impl State {
             spelled.push_str(&text);
         }
         Some(spelled)
+    }
+
+    pub fn instances(&self) -> Vec<InstanceAddress> {
+        let held = self.instances.keys().filter(|it| !self.importing.contains(*it));
+        held.filter_map(|it| InstanceAddress::parse(it)).collect()
     }
 
     pub fn tracks(&self, type_name: &str) -> bool {

@@ -94,7 +94,7 @@ fn comparison(part: &str) -> Option<(&str, Version, usize)> {
 }
 
 /// Whether `constraint` allows no version from `version` on.
-fn stays_below(constraint: &str, version: Version) -> bool {
+pub fn stays_below(constraint: &str, version: Version) -> bool {
     constraint.split(',').filter_map(comparison).any(|(operator, bound, length)| match operator {
         "" | "=" | "<=" => bound < version,
         "<" => bound <= version,

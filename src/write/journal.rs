@@ -1,11 +1,11 @@
 //! A note in a module of the write that is under way, so that the next run can finish it.
 
 use super::replacement::{Replacement, check_writable, if_present};
-use super::snapshot::digest;
 use super::{Failure, Rewrite, Staged, copies};
 use crate::kit::{ResourceType, StateStep};
+use crate::outcome::digest;
 use crate::terraform::Address;
-use crate::terraform::source::{configuration_files, is_configuration};
+use crate::terraform::source::{RECORD_FILE, configuration_files, is_configuration};
 use crate::terraform::var_files;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -60,10 +60,8 @@ impl Journal {
                 Entry { copy: name(copy), before, after: digest(&change.after) },
             ))
         };
-        let new = staged.values().map(|(change, _)| change).filter(|it| it.before.is_none());
-        let new =
-            new.map(|it| &*it.path).filter(|path| path.parent() == Some(&rewrite.as_read.dir));
-        let files = rewrite.as_read.paths().chain(new).filter_map(entry).collect();
+        let own = staged.keys().copied().filter(|path| path.parent() == Some(&rewrite.as_read.dir));
+        let files = rewrite.as_read.paths().chain(own).filter_map(entry).collect();
         Self { files, steps: rewrite.steps.clone(), names_to_import: BTreeMap::new() }
     }
 
@@ -101,8 +99,9 @@ impl Journal {
                 && !name.contains(std::path::is_separator)
         };
         let new = self.files.iter().filter(|(name, entry)| is_new(name, entry));
+        let new = new.map(|(name, _)| name.as_str()).chain([RECORD_FILE]);
         let paths: BTreeSet<PathBuf> =
-            new.map(|(name, _)| dir.join(name)).chain(configuration_files(dir)).collect();
+            new.map(|name| dir.join(name)).chain(configuration_files(dir)).collect();
         for path in paths.into_iter().chain(var_files::near(dir)) {
             let Some(entry) = self.files.get(&key(dir, &path)) else { continue };
             let file = real(&path);

@@ -63,6 +63,10 @@ pub fn write_all(changes: &[&Change], modules: &[Rewrite<'_>]) -> Result<Vec<Tem
     let (journals, files) = prepare(changes, modules)?;
     let paths: Vec<PathBuf> = journals.iter().map(|(it, _)| it.path.to_path_buf()).collect();
     commit(journals.into_iter().chain(files))?;
+    // To Terraform an empty file is as good as none, so a kill before this does no harm.
+    for emptied in changes.iter().filter(|it| it.after.is_empty()) {
+        let _ = std::fs::remove_file(&emptied.path);
+    }
     Ok(paths.into_iter().flat_map(TempPath::try_from_path).collect())
 }
 

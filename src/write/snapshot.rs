@@ -1,10 +1,9 @@
 //! What the files of a module held when they were read.
 
+use crate::outcome::digest;
 use crate::terraform::source::{Dialect, Source};
 use crate::terraform::var_files::is_var_file;
-use fnv::FnvHasher;
 use std::collections::BTreeMap;
-use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 
 pub struct Snapshot {
@@ -31,11 +30,4 @@ impl Snapshot {
         let code = self.paths().filter(|path| !is_var_file(&path.to_string_lossy()));
         code.chain(now.paths()).find(differs).map(Path::to_owned)
     }
-}
-
-/// FNV, because another build of tfsettle has to arrive at the same number.
-pub(super) fn digest(bytes: &[u8]) -> u64 {
-    let mut hasher = FnvHasher::default();
-    hasher.write(bytes);
-    hasher.finish()
 }

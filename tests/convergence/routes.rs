@@ -35,7 +35,7 @@ fn a_split_keeps_every_route() {
     assert_eq!(live_tables(&workspace), tables);
 
     let fresh = workspace.fresh_copy();
-    fresh.remove("tfsettle_imports.tf");
+    fresh.root("").terraform(&["workspace", "new", "fresh"]).succeeded();
     fresh.root("").apply();
     fresh.root("").assert_empty_plan();
 }

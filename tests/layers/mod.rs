@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use walkdir::WalkDir;
 
 /// Each layer, lowest first, with what it may import. Only lower layers are named, so there is no circle.
-const LAYERS: [(&str, &[&str]); 12] = [
+const LAYERS: [(&str, &[&str]); 13] = [
     ("syntax", &[]),
     ("edit", &["syntax"]),
     ("terraform", &["syntax"]),
@@ -17,7 +17,11 @@ const LAYERS: [(&str, &[&str]); 12] = [
     ("discover", &["syntax", "terraform", "kit", "outcome"]),
     ("migrate", &["syntax", "terraform", "kit", "outcome"]),
     ("write", &["syntax", "terraform", "kit", "outcome"]),
-    ("engine", &["syntax", "edit", "terraform", "kit", "outcome", "discover", "migrate", "write"]),
+    ("proof", &["syntax", "edit", "terraform", "kit", "outcome"]),
+    (
+        "engine",
+        &["syntax", "edit", "terraform", "kit", "outcome", "discover", "migrate", "write", "proof"],
+    ),
     ("report", &["outcome", "migrate"]),
 ];
 /// These may import any layer, and those before them here.

@@ -4,6 +4,6 @@ mod programs;
 mod run;
 mod tree;
 
-pub use programs::{BINARY, CORE};
+pub use programs::{BINARY, CORE, RECORD};
 pub use run::Run;
 pub use tree::{Tree, project_path};

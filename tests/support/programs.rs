@@ -12,6 +12,8 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_tfsettle");
 /// Keeps results still when a codemod is added.
 pub const CORE: &str = "--only=volume-tags,asg-tags,policy-args";
 
+pub const RECORD: &str = ".tfsettle-record.json";
+
 impl Tree {
     /// A git repository with these files, not yet added. Texts for the same path are joined.
     pub fn repo(files: &[(&str, &str)]) -> Self {
@@ -35,13 +37,13 @@ impl Tree {
         self
     }
 
-    /// Every file, hidden ones included.
+    /// Every file, hidden ones included, but for the records, which hold the time.
     pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
         let top = self.folder.path();
         let paths = WalkDir::new(top).into_iter().map(|it| it.unwrap().into_path());
         let entry =
             |path: PathBuf| (path.strip_prefix(top).unwrap().to_owned(), fs::read(&path).unwrap());
-        paths.filter(|path| path.is_file()).map(entry).collect()
+        paths.filter(|path| path.is_file() && !path.ends_with(RECORD)).map(entry).collect()
     }
 
     /// A program that inherits only `PATH`, and finds no settings or repository of git's outside.

@@ -47,7 +47,7 @@ pub fn codemods() -> Vec<Codemod> {
         rule!("asg-attachments"),
         codemod!("exclusive-policy-attachments", exclusive_policy_attachments),
         codemod!("ec2-tags", ec2_tags),
-        codemod!("s3-notifications", s3_notifications),
+        codemod!("s3-notifications", s3_notifications).with_types(s3_notifications::TYPES),
         codemod!("declared-twice", declared_twice),
         rule!("s3-inline-settings"),
         rule!("s3-object-etag"),

@@ -2,7 +2,7 @@
 
 use super::declared_twice::NOTIFICATIONS;
 use crate::kit::rivals::{self, Fight};
-use crate::kit::{self, Context, Finding, Fix, Refusal, dependencies};
+use crate::kit::{self, Context, Finding, Fix, IdPart, Refusal, ResourceType, dependencies};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Expr, Item};
 use crate::terraform::{Declaration, Env, Nested, Value};
@@ -12,6 +12,13 @@ const EVENT_BRIDGE: &str = "eventbridge";
 const BY_HAND: &str = "keep one resource with every target, and drop the other with a `removed` block that has `destroy = false`, as destroying it deletes them all";
 
 pub const TRIGGERS: &[&[&str]] = &[&["aws_s3_bucket_notification"]];
+
+pub const TYPES: &[&ResourceType] = &[&ResourceType {
+    import_id: &[IdPart::Key { noun: "bucket", arguments: &["bucket"] }],
+    is_common: true,
+    is_only_restored: true,
+    ..ResourceType::new("aws_s3_bucket_notification", "notification")
+}];
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     let finding = |fight: Fight<'a>| {

@@ -120,7 +120,10 @@ fn screened<'m, 'a>(
         )),
         (Consent::NotAsked, _) => Fate::NotAllowed(Consent::NotAsked),
         _ if attempt.may_weaken && !inquiry.allows_weakening => Fate::Weakens,
-        _ => Fate::Open,
+        _ => motion
+            .resource
+            .and_then(|it| (inquiry.veto)(attempt.rule, it))
+            .map_or(Fate::Open, Fate::Refused),
     }
 }
 

@@ -5,8 +5,8 @@ use super::verdicts::{Key, key};
 use super::{PlanInput, Verdicts};
 use crate::kit::{Consent, Cure, Diagnosis, Inquiry, Site, Standing};
 use crate::outcome::{
-    Explained, Finding, LineRange, Location, Paths, PlanAccount, Reason, Remedy, Report, Root,
-    Status, Verdict,
+    Effects, Explained, Finding, LineRange, Location, Paths, PlanAccount, Reason, Remedy, Report,
+    Root, Status, Verdict,
 };
 use crate::terraform::plan::MASK;
 use std::collections::{HashMap, HashSet};
@@ -121,9 +121,14 @@ impl Draft {
             ),
             location: reason.location.clone()?,
             related: Vec::new(),
+            home: diagnosis
+                .resource
+                .map_or(site.file, |it| it.block.file)
+                .path
+                .parent()?
+                .to_owned(),
             // The code now gives what is stored, so the next apply has nothing to do.
-            writes: Vec::new(),
-            creates: Vec::new(),
+            effects: Effects::default(),
             cause: reason.cause.clone(),
             remedy: reason.remedy.clone()?,
             edited: ranges.map(|it| lines_around(paths, *it)).collect(),

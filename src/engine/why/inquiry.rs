@@ -60,6 +60,10 @@ impl Engine<'_> {
             is_after_apply: premises.is_after_apply,
             allows_weakening: premises.allows_weakening,
             consent: &consent,
+            veto: &|rule, resource| {
+                let module = resource.block.file.path.parent()?;
+                self.request.trial?.veto(module, resource.address(), rule).map(Refusal::because)
+            },
             obstacle: &|file| self.obstacle(file, plans),
         };
         let diagnoses = (selection.codemods.plan_rules().diagnose)(&inquiry);

@@ -9,7 +9,7 @@ mod verdicts;
 pub(super) use verdicts::Verdicts;
 
 use super::passes::Constraints;
-use super::{Engine, Error, Outcome, Request, conclude, in_pool, inputs, summary, writing};
+use super::{Ending, Engine, Error, Outcome, Request, in_pool, inputs, summary, writing};
 use crate::discover::{self, Prefilter, Targets};
 use crate::outcome::{Message, Report};
 use crate::terraform::plan::{Plan, Secrets};
@@ -85,9 +85,14 @@ pub fn run(request: Request<'_>, plans: &[PlanInput], premises: Premises) -> Res
         let mut outcomes: Vec<Outcome> =
             dirs.par_iter().map(|dir| engine.settle(dir, &Constraints::default())).collect();
         let batches = engine.reconcile(&mut outcomes);
-        conclude(request, &scan, &workspace, outcomes, batches, &owed, &mut report);
+        let ending =
+            Ending { request, scan: &scan, workspace: &workspace, owed: &owed, secrets: &secrets };
+        ending.conclude(outcomes, batches, &mut report);
         inquest.draft.finish(&inquest.verdicts, &mut report);
-        masking::mask(&mut report, &secrets);
+        // The drafts of `--prove` are planned, not shown.
+        if request.trial.is_none_or(|trial| trial.proved.is_some()) {
+            masking::mask(&mut report, &secrets);
+        }
         Ok(report)
     })
 }

@@ -3,11 +3,11 @@
 mod objects;
 
 use super::fixes::Fixes;
-use super::{plans, wording};
-use crate::outcome::{Finding, Message, Paths, Report};
+use super::{plans, proofs, wording};
+use crate::outcome::{Failure, Finding, Message, Paths, Proof, Report};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use objects::{notification, planned, result, rule, suppression};
+use objects::{failed, notification, planned, result, rule, suppression};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
@@ -21,6 +21,7 @@ enum Entry<'r> {
     /// With its `suppression` object.
     Suppressed(&'r Finding, Value),
     Planned(plans::Entry<'r>),
+    Failed(&'r Proof, &'r Failure),
 }
 
 impl Entry<'_> {
@@ -30,6 +31,7 @@ impl Entry<'_> {
             Self::Found(finding, _) => u8::from(!finding.fails_check()),
             Self::Planned(entry) => u8::from(entry.level("note") == "note"),
             Self::Suppressed(..) => 2,
+            Self::Failed(..) => 0,
         }
     }
 
@@ -40,6 +42,7 @@ impl Entry<'_> {
         let (mut result, suppression) = match self {
             Self::Found(finding, facts) => (of(finding, facts), None),
             Self::Suppressed(finding, suppression) => (of(finding, &[]), Some(suppression.clone())),
+            Self::Failed(proof, failure) => (failed(proof, failure, paths), None),
             Self::Planned(entry) => (planned(*entry, paths), None),
         };
         // The standard wants this on all results or on none.
@@ -62,7 +65,9 @@ pub fn write(
     let found = report.findings.iter().enumerate();
     let found = found.map(|(at, it)| Entry::Found(it, shown.remove(&at).unwrap_or_default()));
     let others = plans::entries(report).filter(|it| it.reason.finding.is_none());
-    let entries = found.chain(others.map(Entry::Planned)).chain(suppressed).collect();
+    let failures = proofs::failures(report).map(|(proof, it)| Entry::Failed(proof, it));
+    let entries =
+        failures.chain(found).chain(others.map(Entry::Planned)).chain(suppressed).collect();
     let (text, omission) = fit(entries, report, paths, MAX_GZIPPED_BYTES)?;
     out.write_all(&text).and_then(|()| writeln!(out)).map(|()| omission)
 }
@@ -160,8 +165,8 @@ mod tests {
             cause: fingerprint::hash(&[&number.to_string()]),
             remedy: Remedy::Blocked { reason: String::new() },
             edited: Vec::new(),
-            writes: Vec::new(),
-            creates: Vec::new(),
+            home: "/code".into(),
+            effects: Default::default(),
             roots: [].into(),
         };
         let report = Report { findings: (0..count).map(finding).collect(), ..Report::default() };

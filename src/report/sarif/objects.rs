@@ -1,10 +1,12 @@
 //! The objects that a SARIF log is made of.
 
-use crate::outcome::{CodemodSummary, Finding, Hider, Location, Message, Paths, Report, Status};
+use crate::outcome::{
+    CodemodSummary, Failure, Finding, Hider, Location, Message, Paths, Proof, Report, Status,
+};
 use crate::report::edits::Edit;
 use crate::report::fixes::Fix;
 use crate::report::plans::Entry;
-use crate::report::{fingerprint, wording};
+use crate::report::{fingerprint, proofs, wording};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -100,6 +102,19 @@ pub fn planned(entry: Entry<'_>, paths: &Paths) -> Value {
         }],
         "partialFingerprints": fingerprints(&fingerprint::of_change(entry, paths)),
         "properties": { "status": reason.verdict.name() },
+    })
+}
+
+pub fn failed(proof: &Proof, failure: &Failure, paths: &Paths) -> Value {
+    json!({
+        "ruleId": proofs::rule(failure),
+        "level": "error",
+        "message": message(&[proofs::sentence(proof, failure)]),
+        "locations": [{
+            "physicalLocation": physical(&proofs::place(proof, failure), paths),
+            "logicalLocations": [{ "fullyQualifiedName": failure.address, "kind": "resource" }],
+        }],
+        "partialFingerprints": fingerprints(&fingerprint::of_failure(proof, failure, paths)),
     })
 }
 

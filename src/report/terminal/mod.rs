@@ -3,10 +3,11 @@
 pub mod diff;
 mod findings;
 mod plans;
+mod proofs;
 mod summary;
 
 use super::wording::{self, Caveats};
-use crate::outcome::{Finding, Report};
+use crate::outcome::{Finding, Report, Task};
 
 use anstyle::{AnsiColor, Style};
 pub use findings::problems;
@@ -57,6 +58,12 @@ pub fn write(
     screen: Screen,
     is_verbose: bool,
 ) -> io::Result<()> {
+    if report.task != Task::Fix {
+        proofs::failures(out, report, screen)?;
+        problems(out, report, screen)?;
+        proofs::table(out, report, screen)?;
+        return conclude(out, &wording::verdict(report), screen);
+    }
     if !report.plans.is_empty() {
         return plans::write(out, report, screen, is_verbose);
     }
@@ -80,6 +87,7 @@ pub fn write(
         let advice = "`git apply` refuses paths with `..`; run tfsettle higher up, or use --write";
         notes.push(advice.to_owned());
     }
+    notes.extend(super::proofs::undo_advice(report).map(str::to_owned));
     for note in &notes {
         writeln!(out, "{}", screen.labelled(NOTE, "note: ", note))?;
     }
@@ -87,7 +95,8 @@ pub fn write(
         writeln!(out)?;
     }
     summary::write(out, report, &caveats, screen)?;
-    conclude(out, &wording::verdict(report), screen)
+    conclude(out, &wording::verdict(report), screen)?;
+    proofs::table(out, report, screen)
 }
 
 /// Why a run could not start.

@@ -24,13 +24,15 @@ pub fn write(
     let others = report.findings.iter().enumerate().filter(|(index, _)| !shown.contains_key(index));
     findings::write(out, others.map(|(_, finding)| finding), &caveats, screen)?;
     findings::problems(out, report, screen)?;
-    if let Some(note) = plans::masked_patches(report) {
+    let advice = crate::report::proofs::undo_advice(report).map(str::to_owned);
+    for note in plans::masked_patches(report).into_iter().chain(advice) {
         writeln!(out, "{}\n", screen.labelled(NOTE, "note: ", &note))?;
     }
     if report.plans.len() > 1 || !report.steps.is_empty() {
         summary::write(out, report, &caveats, screen)?;
     }
-    conclude(out, &plans::verdict(report), screen)
+    conclude(out, &plans::verdict(report), screen)?;
+    super::proofs::table(out, report, screen)
 }
 
 fn changes(

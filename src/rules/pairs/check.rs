@@ -48,10 +48,7 @@ fn finding<'a>(
         _ if folds && written.is_some() => fold::fix(context, pair, parent, &rivals),
         _ => split::fix(context, pair, parent),
     };
-    let fix = fix.map(|mut fix| {
-        fix.ends_claim(parent, inline);
-        fix
-    });
+    let fix = fix.map(|fix| fix.ending_claim_if(true, parent, inline));
     let rival = first.declaration();
     let claimant = match written {
         Some(_) => format!("`{inline}` claims"),

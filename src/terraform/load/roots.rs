@@ -128,6 +128,28 @@ pub fn local_workspaces(root: &Path) -> BTreeSet<String> {
     folders.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
+/// Where the local backend keeps a workspace's state, unless it is told otherwise.
+pub fn local_state(root: &Path, workspace: &str) -> PathBuf {
+    match workspace {
+        DEFAULT_WORKSPACE => root.join("terraform.tfstate"),
+        _ => root.join(LOCAL_STATES).join(workspace).join("terraform.tfstate"),
+    }
+}
+
+/// The one that `terraform workspace select` chose last.
+pub fn selected_workspace(root: &Path) -> String {
+    let chosen = std::fs::read_to_string(root.join(".terraform/environment")).unwrap_or_default();
+    workspace_name(chosen.trim()).unwrap_or_else(|_| DEFAULT_WORKSPACE.to_owned())
+}
+
+/// Whether tfenv's `.terraform-version` keeps this root below that 1.x release.
+pub fn is_pinned_below(root: &Path, minor: u64) -> bool {
+    let read = |dir: &Path| std::fs::read_to_string(dir.join(".terraform-version")).ok();
+    let pinned = root.ancestors().find_map(read);
+    pinned.is_some_and(|it| crate::terraform::versions::stays_below(it.trim(), [1, minor, 0]))
+}
+
+pub const DEFAULT_WORKSPACE: &str = "default";
 const LOCAL_STATES: &str = "terraform.tfstate.d";
 
 /// The workspace that a state's path names, as the local and the S3 backend lay them out.

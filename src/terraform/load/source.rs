@@ -8,6 +8,11 @@ use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// What `--write` did in a module.
+pub const RECORD_FILE: &str = ".tfsettle-record.json";
+/// A rollback's `ignore_changes`. It is not loaded, so that the fight which it hides is still found.
+pub const GUARD_FILE: &str = "tfsettle_rollback_override.tf";
+
 /// Whose choice of files is followed.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Dialect {
@@ -80,7 +85,9 @@ fn loaded_files(dir: &Path, dialect: Dialect) -> Vec<PathBuf> {
         Dialect::Terraform => !is_for_tofu(name),
         Dialect::OpenTofu => tofu_twin(name).is_none_or(|twin| !names.contains(&twin)),
     };
-    let loaded = names.iter().filter(|name| is_configuration(name) && is_loaded(name));
+    let loaded = names
+        .iter()
+        .filter(|name| is_configuration(name) && is_loaded(name) && *name != GUARD_FILE);
     loaded.map(|name| dir.join(name)).collect()
 }
 

@@ -1,6 +1,7 @@
 //! Runs Terraform and tfsettle on a copy of a scenario, in a moto account of its own.
 
 mod account;
+mod live;
 mod plan;
 mod process;
 mod root;
@@ -16,5 +17,5 @@ pub use root::Root;
 use tags::Tags;
 pub use toolchain::Toolchain;
 pub use tree::project_path;
-pub use verdict::{Baseline, Fault};
+pub use verdict::{Baseline, Fault, verify};
 pub use workspace::Workspace;

@@ -50,15 +50,24 @@ impl Root<'_> {
     }
 
     /// The plan, as `show -json` prints it.
+    #[track_caller]
     pub fn saved_plan(&self) -> String {
-        self.install_modules();
-        self.terraform(&["plan", "-no-color", "-out=saved.tfplan", PARALLELISM]).succeeded();
-        self.terraform(&["show", "-json", "saved.tfplan"]).succeeded().stdout
+        self.try_saved_plan().unwrap_or_else(|error| panic!("{error}"))
     }
 
-    pub fn addresses_in_state(&self) -> BTreeSet<String> {
-        let listing = self.terraform(&["state", "list"]).succeeded();
-        listing.stdout.lines().map(str::to_owned).collect()
+    pub fn try_saved_plan(&self) -> Result<String, String> {
+        self.install_modules();
+        match self.terraform(&["plan", "-no-color", "-out=saved.tfplan", PARALLELISM]) {
+            Finished { code: Some(0), .. } => {
+                Ok(self.terraform(&["show", "-json", "saved.tfplan"]).succeeded().stdout)
+            }
+            failed => Err(failed.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn apply_saved_plan(&self) {
+        without_errors(self.events(&["apply", "-json", PARALLELISM, "saved.tfplan"]));
     }
 
     /// The plan changes exactly these resources, each in the attribute given.

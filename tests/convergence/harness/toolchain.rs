@@ -30,11 +30,12 @@ impl Toolchain {
 
     /// An override needs no `init`, and spares each command from hashing a 1 GB provider.
     pub fn cli_configuration(self) -> String {
-        let Self { provider, provider_major, .. } = self;
-        let folder = setting(&format!("{}_PROVIDER_{provider_major}", provider.to_uppercase()));
-        format!(
-            "provider_installation {{\n  dev_overrides {{\n    \"hashicorp/{provider}\" = {folder:?}\n  }}\n}}\n"
-        )
+        let aws = if self.provider == "aws" { self.provider_major } else { 6 };
+        let overrides = [("aws", aws), ("google", 7), ("azurerm", 4)].map(|(provider, major)| {
+            let folder = setting(&format!("{}_PROVIDER_{major}", provider.to_uppercase()));
+            format!("    \"hashicorp/{provider}\" = {folder:?}\n")
+        });
+        format!("provider_installation {{\n  dev_overrides {{\n{}  }}\n}}\n", overrides.concat())
     }
 }
 

@@ -1,13 +1,20 @@
-//! Judges a rewrite. Right and wrong rewrites go through the same code.
+//! Judges a rewrite with `tfsettle verify`. Right and wrong rewrites go through the same code.
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
+use super::plan::{items, text};
 use super::{Action, Root, Tags};
+
+/// Stands in where the "before" code cannot be planned, so that every change has to be declared.
+const EMPTY_PLAN: &str = r#"{"format_version": "1.2", "resource_changes": []}"#;
 
 #[derive(Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Fault {
     Destroyed(String),
     NotImported(String),
+    Undeclared(String),
     Unsettled(String),
     TagLost { owner: String, key: String },
 }
@@ -15,27 +22,21 @@ pub enum Fault {
 /// What the "before" code built, which a rewrite has to keep.
 pub struct Baseline {
     pub tags: Tags,
-    addresses: BTreeSet<String>,
+    plan: String,
 }
 
 impl Baseline {
     /// Take it after the first apply, before rival resources have overwritten each other's tags.
     pub fn of(root: &Root) -> Self {
-        Self { tags: Tags::read(root.account), addresses: root.addresses_in_state() }
+        let plan = root.try_saved_plan().unwrap_or_else(|_| EMPTY_PLAN.to_owned());
+        Self { tags: Tags::read(root.account), plan }
     }
 
     /// Applies the rewritten code. Only the resources in `second_apply` may need another apply.
     pub fn faults(&self, root: &Root, second_apply: &[&str]) -> BTreeSet<Fault> {
-        let mut faults = BTreeSet::new();
-        for (address, action) in root.apply().changes {
-            match action {
-                Action::Delete | Action::Replace => faults.insert(Fault::Destroyed(address)),
-                Action::Create if self.should_import(&address) => {
-                    faults.insert(Fault::NotImported(address))
-                }
-                _ => continue,
-            };
-        }
+        std::fs::write(root.folder.join("before.json"), &self.plan).unwrap();
+        let mut faults = verify(root, "--before=before.json");
+        root.apply_saved_plan();
         if !second_apply.is_empty() {
             for (address, action) in root.apply().changes {
                 if action != Action::Update || !second_apply.contains(&address.as_str()) {
@@ -43,7 +44,7 @@ impl Baseline {
                 }
             }
         }
-        faults.extend(root.plan().changes.into_keys().map(Fault::Unsettled));
+        faults.extend(verify(root, "--settled"));
         let lost = self.tags.lost_in(&Tags::read(root.account));
         faults.extend(lost.into_iter().map(|(owner, key)| Fault::TagLost { owner, key }));
         faults
@@ -54,8 +55,25 @@ impl Baseline {
         let faults = self.faults(root, second_apply);
         assert!(faults.is_empty(), "{faults:#?}");
     }
+}
 
-    fn should_import(&self, address: &str) -> bool {
-        address.contains("aws_autoscaling_group_tag.") && !self.addresses.contains(address)
-    }
+/// Plans, and puts that plan through the gate.
+pub fn verify(root: &Root, flag: &str) -> BTreeSet<Fault> {
+    std::fs::write(root.folder.join("after.json"), root.saved_plan()).unwrap();
+    let run =
+        root.run(env!("CARGO_BIN_EXE_tfsettle"), &["verify", "--format=json", "after.json", flag]);
+    let report: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    let fault = |failure: &Value| {
+        println!("{}", failure["message"]);
+        let address = text(&failure["address"]);
+        match failure["kind"].as_str().unwrap() {
+            "delete" | "replace" => Fault::Destroyed(address),
+            "not-imported" => Fault::NotImported(address),
+            "undeclared" => Fault::Undeclared(address),
+            _ => Fault::Unsettled(address),
+        }
+    };
+    let faults: BTreeSet<Fault> = items(&report["proofs"][0]["failures"]).map(fault).collect();
+    assert_eq!(run.code, Some(i32::from(!faults.is_empty())), "{}", run.stderr);
+    faults
 }

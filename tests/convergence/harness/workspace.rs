@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::{fs, thread};
 
+use serde_json::Value;
+
 use super::account::Account;
 use super::process::{Finished, run};
 use super::tree::{Tree, project_path};
@@ -55,6 +57,11 @@ impl Workspace {
         Tags::read(&self.account)
     }
 
+    /// Each call is a service, an operation and its parameters.
+    pub fn live(&self, calls: &[(&str, &str, Value)]) -> Value {
+        super::live::read(&self.account, calls)
+    }
+
     pub fn tfsettle(&self, arguments: &[&str]) -> Finished {
         let mut command = self.account.command(env!("CARGO_BIN_EXE_tfsettle"));
         let finished = run(command.args(arguments).current_dir(self.folder.path()));
@@ -72,6 +79,7 @@ impl Workspace {
         }
         let rewrite = self.tfsettle(&[&["--write"], &arguments[..]].concat()).succeeded();
         self.root("").terraform(&["fmt", "-check", "-diff", "-recursive"]).succeeded();
+        arguments.retain(|it| *it != "--prove");
         let again = self.tfsettle(&[&["--check"], &arguments[..]].concat()).succeeded();
         assert!(!again.stdout.contains("\n@@ "), "a second run has more to change");
         rewrite

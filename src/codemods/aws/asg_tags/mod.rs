@@ -18,11 +18,19 @@ pub const TYPES: &[&ResourceType] = &[&ResourceType {
     import_id: &[
         IdPart::Parent(
             "autoscaling_group_name",
-            &[&ResourceType { named_by: Some("name"), ..ResourceType::new(GROUP, "group") }],
+            &[&ResourceType {
+                named_by: Some("name"),
+                readable: &["tag.key"],
+                ..ResourceType::new(GROUP, "group")
+            }],
         ),
         IdPart::Text(","),
         IdPart::Key { noun: "key", arguments: &["tag.key"] },
     ],
+    listed_in: &["tag.key"],
+    listed_by: &["tag.key"],
+    // As `ignore_tags` hides them.
+    may_be_unlisted: true,
     journal_key: Some("group_tags"),
     ..ResourceType::new(GROUP_TAG, "tag")
 }];
@@ -49,7 +57,8 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
     let is_told_to_keep = context.options.is_on("asg-tags", KEEP_INLINE);
     let is_ignored = group.ignores("tag");
     let foreign = foreign_tag(context, &tags).filter(|_| !is_ignored);
-    let can_split_some = foreign.is_none() && !is_told_to_keep;
+    let has_rival = foreign.is_some();
+    let can_split_some = !has_rival && !is_told_to_keep;
     let drift =
         hidden_tag(&tags).or(foreign).or_else(|| cluster_tag(&tags)).filter(|_| !is_ignored);
     let keeps_inline = is_told_to_keep || groups::rolls_by_replacement(context, group);
@@ -74,6 +83,7 @@ fn check_group<'a>(context: &Context<'a>, group: &'a Declaration<'a>) -> Option<
         &tags,
         only_hidden.map_or(Split::All { keeps_inline }, Split::Only),
     );
+    let fix = fix.map(|fix| fix.ending_claim_if(has_rival, group, "tag"));
     Some(Finding { related, ..Finding::new(group, site, cause, fix) })
 }
 

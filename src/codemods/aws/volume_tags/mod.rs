@@ -71,6 +71,7 @@ fn check_instance<'a>(context: &Context<'a>, instance: &'a Declaration<'a>) -> O
         (!is_hidden, cause, conflicts.iter().map(|it| it.label()).collect())
     };
     let fix = rewrite::rewrite(context, instance, volume_tags, &attachments);
+    let fix = fix.map(|fix| fix.ending_claim_if(!conflicts.is_empty(), instance, "volume_tags"));
     Some(Finding { drifts, related, ..Finding::new(instance, volume_tags, cause, fix) })
 }
 

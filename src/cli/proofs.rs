@@ -1,0 +1,77 @@
+//! `verify`, `rollback`, `cleanup` and `--prove`.
+
+use super::args::{CleanupArgs, Format, ProveArgs, RollbackArgs, VerifyArgs};
+use super::output::{self, Style};
+use super::{Error, Settings, lock_to_write, plans, resolve, status, streams};
+use crate::engine::{self, RootFile, prove};
+use crate::migrate::ImportStyle;
+use crate::outcome::Report;
+use crate::report::wording;
+use clap::ArgMatches;
+use std::io::Write;
+
+const TEXT: Style = Style { format: Format::Text, is_verbose: false, omits_suppressed: false };
+
+/// Runs `run` once, or under `--prove` as often as the proof takes.
+pub fn proving(
+    settings: &Settings,
+    arguments: &ProveArgs,
+    run: prove::Run<'_>,
+) -> Result<Report, Error> {
+    if !arguments.prove {
+        return Ok(run(settings.request())?);
+    }
+    let tell = |line: &str| streams::tell(|out, _| writeln!(out, "{}", wording::visible(line)));
+    let options = prove::Options { jobs: arguments.jobs.get(), tell: &tell };
+    Ok(prove::run(settings.request(), run, options)?)
+}
+
+pub fn verify(arguments: &VerifyArgs, matches: &ArgMatches) -> Result<u8, Error> {
+    let settings =
+        resolve::of_plans(&arguments.plans, &arguments.config, &[], &arguments.values, matches)?;
+    let later = plans::read_all(&arguments.plans, &settings)?;
+    // With one plan, there is no doubt which root the earlier one is of.
+    let placed = |given: &RootFile| match (&later[..], &given.root) {
+        ([only], None) => RootFile::of(&only.root, &given.file),
+        _ => given.clone(),
+    };
+    let mut earlier =
+        plans::read_all(&arguments.before.iter().map(placed).collect::<Vec<_>>(), &settings)?;
+    let mut pairs = Vec::new();
+    for plan in later {
+        let own = earlier.extract_if(.., |it| it.root == plan.root).next();
+        if own.is_none() && !arguments.before.is_empty() {
+            return Err(plans::Error::Unpaired(plan.name).into());
+        }
+        pairs.push((plan, own));
+    }
+    if let Some(spare) = earlier.pop() {
+        return Err(plans::Error::Unpaired(spare.name).into());
+    }
+    let mut report = engine::verify::run(settings.request(), &pairs, arguments.settled)?;
+    output::run(&mut report, &settings.paths, Style { format: arguments.format, ..TEXT })?;
+    Ok(status(&report, false))
+}
+
+pub fn rollback(arguments: &RollbackArgs, matches: &ArgMatches) -> Result<u8, Error> {
+    let mut settings =
+        resolve::of_paths(&arguments.paths, &arguments.config, &[], &arguments.values, matches)?;
+    settings.mode.writes = arguments.write;
+    settings.mode.import_style =
+        arguments.values.imports.unwrap_or(ImportStyle::BlocksWherePossible);
+    let _lock = lock_to_write(&settings);
+    let mut report = engine::rollback::run(settings.request())?;
+    output::run(&mut report, &settings.paths, TEXT)?;
+    Ok(status(&report, false))
+}
+
+pub fn cleanup(arguments: &CleanupArgs, matches: &ArgMatches) -> Result<u8, Error> {
+    let RollbackArgs { paths, write, config, values } = &arguments.common;
+    let mut settings = resolve::of_paths(paths, config, &[], values, matches)?;
+    settings.mode.writes = *write;
+    let plans = plans::read_all(&arguments.plan, &settings)?;
+    let _lock = lock_to_write(&settings);
+    let mut report = engine::cleanup::run(settings.request(), &plans)?;
+    output::run(&mut report, &settings.paths, TEXT)?;
+    Ok(status(&report, false))
+}

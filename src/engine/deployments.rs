@@ -1,0 +1,109 @@
+//! The roots that run a module, and the modules that a root runs.
+
+use super::{Outcome, Request};
+use crate::discover::{self, Prefilter, Scan, Targets};
+use crate::outcome::{Action, Deployment};
+use crate::terraform::{Arenas, Module, RootId, Scope, Session, VariableFlag, Workspace};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// Every module under the paths and every caller of one, whatever the codemods would find.
+pub fn survey(request: Request<'_>) -> Result<(Scan, Workspace), super::Error> {
+    let targets = Targets {
+        paths: request.targets.paths.clone(),
+        excludes: request.targets.excludes.clone(),
+        uses_prefilter: false,
+        ..*request.targets
+    };
+    let (mut scan, graph) = discover::scan(&targets, &Prefilter::new(Vec::new()), request.paths)?;
+    let workspace = super::inputs::workspace(request, &mut scan, graph)?;
+    Ok((scan, workspace))
+}
+
+/// The folder of each module under `root`, by the names of the calls that lead to it.
+pub fn modules_of<'a>(root: &'a Scope<'a>) -> BTreeMap<Vec<String>, PathBuf> {
+    let mut found = BTreeMap::new();
+    for scope in root.tree() {
+        let calls = scope.ancestry().filter_map(|it| it.call());
+        let mut names: Vec<String> = calls.map(|it| it.declaration.name().to_owned()).collect();
+        names.reverse();
+        found.insert(names, scope.module.dir().to_owned());
+    }
+    found
+}
+
+/// The module that these calls lead to from `root`.
+pub fn module_at<'a, 'n>(
+    root: &'a Module<'a>,
+    mut calls: impl Iterator<Item = &'n str>,
+) -> Option<&'a Module<'a>> {
+    calls.try_fold(root, |caller, name| {
+        let dir = caller.called_dir(caller.declaration("module", "", name)?)?;
+        Some(root.session.module(&dir))
+    })
+}
+
+/// The folders that load `file`, which a module in `dir` does.
+pub fn loaders<'p>(scan: &'p Scan, dir: &'p Path, file: &Path) -> BTreeSet<&'p Path> {
+    let names = scan.shared_files.get(file).into_iter().flatten();
+    names.filter_map(|it| it.parent()).chain([dir]).collect()
+}
+
+/// The roots whose plans the outcomes' changes reach.
+pub fn affected(
+    request: Request<'_>,
+    scan: &Scan,
+    workspace: &Workspace,
+    outcomes: &[Outcome],
+) -> Vec<Deployment> {
+    let mut found: BTreeMap<RootId, Deployment> = BTreeMap::new();
+    for outcome in outcomes.iter().filter(|it| !it.changes.is_empty()) {
+        let arenas = Arenas::default();
+        let session = Session::new(workspace, &arenas);
+        for change in &outcome.changes {
+            for dir in loaders(scan, &outcome.dir, &change.path) {
+                let scopes: Vec<&Scope<'_>> = match workspace.graph.terragrunt.contains_key(dir) {
+                    true => workspace.roots_in(dir).iter().map(|id| session.root(id)).collect(),
+                    false => session.scopes(session.module(dir)).to_vec(),
+                };
+                for scope in scopes.into_iter().filter(|it| !it.is_pinned()) {
+                    let id = match scope.root() {
+                        Some(root) => root.id(),
+                        None => RootId { dir: dir.to_owned(), workspace: None },
+                    };
+                    if !request.targets.is_excluded(&id.dir) {
+                        let new = || describe(request, workspace, scope.top());
+                        found.entry(id).or_insert_with(new).changed.insert(change.path.clone());
+                    }
+                }
+            }
+        }
+    }
+    found.into_values().collect()
+}
+
+fn describe<'a>(request: Request<'_>, workspace: &Workspace, top: &'a Scope<'a>) -> Deployment {
+    let blank = request.migrator().blank(top, Action::Import);
+    let given = top.root().map(|root| root.flags().to_vec()).unwrap_or_default();
+    let planned = workspace.inputs.planned_values.get(&blank.root_id()).into_iter().flatten();
+    let planned = planned.cloned().map(|(name, text)| VariableFlag::Value { name, text });
+    // Terraform rejects a -var that the root does not declare.
+    let is_declared = |flag: &VariableFlag| match flag {
+        VariableFlag::Value { name, .. } => top.module.declaration("variable", "", name).is_some(),
+        VariableFlag::File(_) => true,
+    };
+    let obstacle = match top.root() {
+        None => Some("a caller of it does not parse"),
+        Some(root) if root.is_library() => {
+            Some("it is a module, and none of its callers is under the given paths")
+        }
+        Some(_) => None,
+    };
+    Deployment {
+        flags: given.into_iter().chain(planned).filter(is_declared).collect(),
+        modules: modules_of(top),
+        changed: BTreeSet::new(),
+        obstacle: obstacle.map(str::to_owned),
+        blank,
+    }
+}

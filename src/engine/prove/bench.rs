@@ -1,0 +1,192 @@
+//! Plans one root with a run's changes in place, and finds the fix that a failure comes of.
+
+use super::{FixKey, Run, Trial};
+use crate::engine::records::Declared;
+use crate::engine::verify::Judge;
+use crate::engine::{Error, Mode, Request};
+use crate::migrate::{ImportStyle, blocks};
+use crate::outcome::{Deployment, Failure, Fault, Finding, Proof, Report, Step};
+use crate::proof::planner::{self, Planner};
+use crate::proof::shadow::Shadow;
+use crate::terraform::plan::{InstanceAddress, Plan, Secrets};
+use crate::terraform::{RootId, Workspace};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+const IMPORTS_FILE: &str = "tfsettle_proof.tf";
+
+pub struct Bench<'b> {
+    pub request: Request<'b>,
+    pub run: Run<'b>,
+    pub scratch: &'b Path,
+}
+
+/// What differs from the real files when a root is planned.
+#[derive(PartialEq)]
+pub struct Setup(BTreeMap<PathBuf, Vec<u8>>);
+
+pub struct Judgement {
+    pub proof: Proof,
+    /// Why there is no plan.
+    pub error: Option<String>,
+    /// The imports that the plan has told, with their modules.
+    pub imports: Vec<(PathBuf, Step)>,
+}
+
+impl Bench<'_> {
+    /// What the codemods would do under `trial`. Nothing is written.
+    pub fn draft(&self, trial: &Trial) -> Result<Report, Error> {
+        let mode = Mode {
+            writes: false,
+            import_style: ImportStyle::Commands,
+            shows_progress: false,
+            ..*self.request.mode
+        };
+        (self.run)(Request { mode: &mode, trial: Some(trial), ..self.request })
+    }
+
+    pub fn setup(&self, root: &Deployment, draft: &Report) -> Setup {
+        let changes = draft.changes.iter().filter(|it| root.changed.contains(&it.path));
+        let mut files: BTreeMap<_, _> =
+            changes.map(|it| (it.path.clone(), it.after.clone())).collect();
+        let steps: Vec<&Step> = draft.steps.iter().filter(|it| it.root_id() == root.id()).collect();
+        let imports = blocks::for_one_plan(&steps, &Workspace::default());
+        files.insert(root.blank.root_dir.join(IMPORTS_FILE), imports.into_bytes());
+        Setup(files)
+    }
+
+    pub fn judge(&self, root: &Deployment, draft: &Report, earlier: &Plan) -> Judgement {
+        let mut declared = Declared::new();
+        for finding in draft.findings.iter().filter(|it| it.is_rewritten()) {
+            declared.entry(finding.home.clone()).or_default().add(&finding.effects);
+        }
+        let Deployment { blank, modules, .. } = root;
+        let judge = Judge { request: self.request, blank, modules, declared: &declared };
+        let plan = match self.plan(root, &self.setup(root, draft)) {
+            Ok(plan) => plan,
+            Err(error) => {
+                let error = Some(Secrets::of([earlier]).mask_quoted(&error.to_string()));
+                return Judgement { proof: Proof::default(), error, imports: Vec::new() };
+            }
+        };
+        let is_declared = |(step, _): (Step, bool)| {
+            let address = InstanceAddress::parse(&step.address)?;
+            let module = judge.module_of(&address)?;
+            let is_wanted = declared.get(module)?.imports.contains(&address.resource());
+            (is_wanted && step.block.is_some()).then(|| (module.to_owned(), step))
+        };
+        let imports = judge.imports(&plan).into_iter().filter_map(is_declared).collect();
+        Judgement { proof: judge.proof(&plan, Some(earlier), false), error: None, imports }
+    }
+
+    fn plan(&self, root: &Deployment, Setup(files): &Setup) -> Result<Plan, planner::Error> {
+        let top = tempfile::tempdir_in(self.scratch)?;
+        let folders = root.modules.values().chain([&root.blank.root_dir]).map(PathBuf::as_path);
+        let files = files.iter().map(|(path, content)| (&**path, &**content)).collect();
+        let shadow = Shadow::new(top.path(), folders, &files)?;
+        Planner { root, shadow: Some(&shadow) }.plan(self.scratch)
+    }
+
+    /// The fixes to give up, so that `root` may pass, each with the reason.
+    pub fn culprits(
+        &self,
+        root: &Deployment,
+        draft: &Report,
+        judgement: &Judgement,
+        trial: &Trial,
+    ) -> Result<Vec<(FixKey, String)>, Error> {
+        let (fixes, earlier) = (self.fixes_of(root, draft), &trial.earlier[&root.id()]);
+        let keys: Vec<FixKey> = fixes.keys().cloned().collect();
+        let reason = |what: &dyn std::fmt::Display| {
+            format!("not kept, as the plan of {} fails: {what}", name(&root.id(), self.request))
+        };
+        let Some(mut fault) = first_new_fault(judgement, earlier) else {
+            // No choice of fixes would get rid of what the earlier plan has too.
+            let reason = reason(&judgement.proof.failures[0]);
+            return Ok(keys.into_iter().map(|key| (key, reason.clone())).collect());
+        };
+        let new = judgement.proof.failures.iter().filter(|it| is_new(it, earlier));
+        let named: BTreeMap<FixKey, String> = new
+            .filter_map(|failure| Some((only_suspect(root, &fixes, failure)?, reason(failure))))
+            .collect();
+        if !named.is_empty() {
+            return Ok(named.into_iter().collect());
+        }
+        // The first `good` fixes pass together, and the first `bad` do not.
+        let (mut good, mut bad) = (0, keys.len());
+        while bad - good > 1 {
+            let (middle, mut probe) = ((good + bad) / 2, trial.clone());
+            probe.vetoes.extend(keys[middle..].iter().map(|key| (key.clone(), String::new())));
+            match first_new_fault(&self.judge(root, &self.draft(&probe)?, earlier), earlier) {
+                Some(found) => (bad, fault) = (middle, found),
+                None => good = middle,
+            }
+        }
+        Ok(Vec::from_iter(keys.get(good).map(|key| (key.clone(), reason(&fault)))))
+    }
+
+    /// The run's fixes that reach this root.
+    pub fn fixes_of<'r>(
+        &self,
+        root: &Deployment,
+        draft: &'r Report,
+    ) -> BTreeMap<FixKey, Vec<&'r Finding>> {
+        let folders: BTreeSet<&Path> = root.changed.iter().filter_map(|it| it.parent()).collect();
+        let is_loaded = |shown: &str| {
+            self.request
+                .paths
+                .cwd
+                .join(shown)
+                .canonicalize()
+                .is_ok_and(|it| root.changed.contains(&it))
+        };
+        // A fix that is made in a caller edits more than the resource, and not in its module.
+        let reaches = |it: &&Finding| match &it.edited[..] {
+            [own, rest @ ..]
+                if rest.iter().any(|it| {
+                    crate::outcome::folder(&it.path) != crate::outcome::folder(&own.path)
+                }) =>
+            {
+                rest.iter().any(|it| is_loaded(&it.path))
+            }
+            all => folders.contains(&*it.home) || all.iter().any(|it| is_loaded(&it.path)),
+        };
+        let mut fixes: BTreeMap<FixKey, Vec<&Finding>> = BTreeMap::new();
+        for finding in draft.findings.iter().filter(|it| it.is_rewritten()).filter(reaches) {
+            fixes.entry(FixKey::of(finding)).or_default().push(finding);
+        }
+        fixes
+    }
+}
+
+pub fn name(id: &RootId, request: Request<'_>) -> String {
+    let root = request.paths.shown(&id.dir);
+    Proof { root, workspace: id.workspace.clone(), ..Proof::default() }.name()
+}
+
+fn is_new(failure: &Failure, earlier: &Plan) -> bool {
+    let action = earlier.change(&failure.address).map(|(_, change)| change.action.name());
+    let was_created = failure.fault == Fault::NotImported && action == Some("create");
+    action != Some(failure.fault.name()) && !was_created
+}
+
+fn first_new_fault(judgement: &Judgement, earlier: &Plan) -> Option<String> {
+    let mut failures = judgement.proof.failures.iter().filter(|it| is_new(it, earlier));
+    judgement.error.clone().or_else(|| failures.next().map(ToString::to_string))
+}
+
+/// The one fix that names the failure's resource, if there is just one.
+fn only_suspect(
+    root: &Deployment,
+    fixes: &BTreeMap<FixKey, Vec<&Finding>>,
+    failure: &Failure,
+) -> Option<FixKey> {
+    let address = InstanceAddress::parse(&failure.address)?;
+    let calls: Vec<String> = address.calls.iter().map(|it| it.name.clone()).collect();
+    let (module, resource) = (root.modules.get(&calls)?, address.resource());
+    let names_it =
+        |it: &&Finding| it.address == resource || it.effects.resources().any(|it| it == resource);
+    let mut suspects =
+        fixes.iter().filter(|(key, all)| key.module == *module && all.iter().any(names_it));
+    suspects.next().filter(|_| suspects.next().is_none()).map(|(key, _)| key.clone())
+}

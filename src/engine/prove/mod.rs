@@ -1,0 +1,234 @@
+//! `--prove`: plans each root before and after, and writes only the fixes that every root passes.
+//!
+//! The plans of the new code are made in a shadow, so no real file changes before the last step.
+
+mod bench;
+mod trial;
+
+pub use trial::{FixKey, Trial};
+
+use super::{Error, Request, STACK_BYTES};
+use crate::outcome::{Deployment, Message, Proof, Report};
+use crate::proof::gate::change_count;
+use crate::proof::janitor::Scratch;
+use crate::proof::planner::Planner;
+use crate::terraform::RootId;
+use bench::{Bench, Judgement, Setup, name};
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// One run of the codemods, or of `why`.
+pub type Run<'r> = &'r (dyn Fn(Request<'_>) -> Result<Report, Error> + Sync);
+
+pub struct Options<'o> {
+    /// How many plans run at once.
+    pub jobs: usize,
+    /// Takes one line for each plan that starts.
+    pub tell: &'o (dyn Fn(&str) + Sync),
+}
+
+/// All that is known of one root.
+#[derive(Default)]
+struct Standing {
+    /// Why the code as it is has no plan.
+    error: Option<String>,
+    /// The last plan of rewritten code.
+    latest: Option<(Setup, Judgement)>,
+    /// Every fix that has reached it.
+    fixes: BTreeSet<FixKey>,
+}
+
+struct Prover<'p> {
+    bench: Bench<'p>,
+    tell: &'p (dyn Fn(&str) + Sync),
+    trial: Trial,
+    roots: BTreeMap<RootId, Standing>,
+    /// The folders whose backends have been asked for their workspaces.
+    asked: BTreeSet<RootId>,
+}
+
+pub fn run(request: Request<'_>, run: Run<'_>, options: Options<'_>) -> Result<Report, Error> {
+    let scratch = Scratch::new().map_err(Error::NoScratch)?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.jobs).stack_size(STACK_BYTES);
+    let mut prover = Prover {
+        bench: Bench { request, run, scratch: scratch.path() },
+        tell: options.tell,
+        trial: Trial::default(),
+        roots: BTreeMap::new(),
+        asked: BTreeSet::new(),
+    };
+    let draft = pool.build()?.install(|| prover.come_to_rest())?;
+    let proved = draft.changes.iter().map(|it| (it.path.clone(), it.after.clone()));
+    prover.trial.proved = Some(proved.collect());
+    let mut report = run(Request { trial: Some(&prover.trial), ..request })?;
+    prover.add_to(&mut report, &draft);
+    Ok(report)
+}
+
+impl Prover<'_> {
+    /// Each round learns something or gives up a fix, so the rounds end.
+    fn come_to_rest(&mut self) -> Result<Report, Error> {
+        loop {
+            let draft = self.bench.draft(&self.trial)?;
+            if !(self.find_workspaces(&draft)
+                || self.plan_as_it_is(&draft)
+                || self.give_up_unplannable(&draft)
+                || self.plan_rewritten(&draft)?)
+            {
+                return Ok(draft);
+            }
+        }
+    }
+
+    /// Does `work` for each root, as many at once as there are jobs.
+    fn for_each<T: Send>(
+        &self,
+        roots: &[&Deployment],
+        doing: &str,
+        work: impl Fn(&Deployment) -> T + Sync,
+    ) -> Vec<T> {
+        let started = AtomicUsize::new(0);
+        let announced = |root: &&Deployment| {
+            let number = started.fetch_add(1, Ordering::Relaxed) + 1;
+            let name = name(&root.id(), self.bench.request);
+            (self.tell)(&format!("[{number}/{}] {name}: {doing}", roots.len()));
+            work(root)
+        };
+        roots.par_iter().with_max_len(1).map(announced).collect()
+    }
+
+    fn find_workspaces(&mut self, draft: &Report) -> bool {
+        let unnamed = |it: &&Deployment| it.blank.workspace.is_none() && it.obstacle.is_none();
+        let roots = draft.deployments.iter().filter(unnamed);
+        let roots: Vec<&Deployment> = roots.filter(|it| self.asked.insert(it.id())).collect();
+        let list = |root: &&Deployment| Planner { root, shadow: None }.workspaces();
+        let lists: Vec<Vec<String>> = roots.par_iter().with_max_len(1).map(list).collect();
+        let known = self.trial.workspaces.len();
+        for (root, names) in roots.iter().zip(lists).filter(|(_, names)| names.len() > 1) {
+            let ids = names.into_iter().map(|it| RootId { workspace: Some(it), ..root.id() });
+            self.trial.workspaces.extend(ids);
+        }
+        self.trial.workspaces.len() > known
+    }
+
+    fn plan_as_it_is(&mut self, draft: &Report) -> bool {
+        let is_new = |it: &&Deployment| !self.roots.contains_key(&it.id());
+        let roots: Vec<&Deployment> = draft.deployments.iter().filter(is_new).collect();
+        let plans =
+            self.for_each(&roots, "planning the code as it is", |root| match &root.obstacle {
+                Some(obstacle) => Err(obstacle.clone()),
+                None => Planner { root, shadow: None }
+                    .plan(self.bench.scratch)
+                    .map_err(|it| it.to_string()),
+            });
+        for (root, plan) in roots.iter().zip(plans) {
+            let error = plan.map(|it| self.trial.earlier.insert(root.id(), Arc::new(it))).err();
+            self.roots.insert(root.id(), Standing { error, ..Standing::default() });
+        }
+        !roots.is_empty()
+    }
+
+    /// Gives up the fixes of the roots that have no plan, and those that no root runs.
+    fn give_up_unplannable(&mut self, draft: &Report) -> bool {
+        let mut vetoes = Vec::new();
+        let mut unplaced: BTreeSet<FixKey> =
+            draft.findings.iter().filter(|it| it.is_rewritten()).map(FixKey::of).collect();
+        for root in &draft.deployments {
+            let standing = self.roots.entry(root.id()).or_default();
+            for key in self.bench.fixes_of(root, draft).into_keys() {
+                unplaced.remove(&key);
+                if standing.error.is_some() {
+                    let name = name(&root.id(), self.bench.request);
+                    vetoes.push((key.clone(), format!("not kept, as {name} cannot be planned")));
+                }
+                standing.fixes.insert(key);
+            }
+        }
+        let reason =
+            "not kept, as no root under the given paths runs this code, so no plan can prove it";
+        vetoes.extend(unplaced.into_iter().map(|key| (key, reason.to_owned())));
+        self.give_up(vetoes)
+    }
+
+    fn plan_rewritten(&mut self, draft: &Report) -> Result<bool, Error> {
+        let plannable =
+            || draft.deployments.iter().filter(|it| self.trial.earlier.contains_key(&it.id()));
+        let is_due = |root: &&Deployment| {
+            let latest = self.roots[&root.id()].latest.as_ref();
+            latest.is_none_or(|(setup, _)| *setup != self.bench.setup(root, draft))
+        };
+        let (all, due): (Vec<_>, Vec<_>) =
+            (plannable().collect(), plannable().filter(is_due).collect());
+        let judgements = self.for_each(&due, "planning with the fixes", |root| {
+            self.bench.judge(root, draft, &self.trial.earlier[&root.id()])
+        });
+        let known = self.trial.imports.len();
+        for (root, judgement) in due.into_iter().zip(judgements) {
+            let is_known = |address: &str| {
+                self.trial
+                    .imports
+                    .iter()
+                    .any(|(_, it)| it.address == address && it.root_id() == root.id())
+            };
+            let told: Vec<_> =
+                judgement.imports.iter().filter(|it| !is_known(&it.1.address)).cloned().collect();
+            self.trial.imports.extend(told);
+            let latest = Some((self.bench.setup(root, draft), judgement));
+            self.roots.entry(root.id()).or_default().latest = latest;
+        }
+        if self.trial.imports.len() > known {
+            return Ok(true);
+        }
+        let judgement = |root: &Deployment| self.roots[&root.id()].latest.as_ref().map(|it| &it.1);
+        let fails = |it: &Judgement| it.error.is_some() || !it.proof.failures.is_empty();
+        let failing: Vec<_> =
+            all.into_iter().filter(|it| judgement(it).is_some_and(fails)).collect();
+        let culprits = self.for_each(&failing, "looking for the fix that fails", |root| {
+            judgement(root)
+                .map_or(Ok(Vec::new()), |it| self.bench.culprits(root, draft, it, &self.trial))
+        });
+        let vetoes = culprits.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+        match (self.give_up(vetoes), failing.first()) {
+            (false, Some(root)) => Err(Error::Unproved(name(&root.id(), self.bench.request))),
+            (has_given_up, _) => Ok(has_given_up),
+        }
+    }
+
+    /// Returns whether any of them was still in the running.
+    fn give_up(&mut self, vetoes: Vec<(FixKey, String)>) -> bool {
+        let known = self.trial.vetoes.len();
+        for (key, reason) in vetoes {
+            self.trial.vetoes.entry(key).or_insert(reason);
+        }
+        self.trial.vetoes.len() > known
+    }
+
+    fn add_to(&self, report: &mut Report, draft: &Report) {
+        let request = self.bench.request;
+        let changed: BTreeSet<RootId> = draft.deployments.iter().map(Deployment::id).collect();
+        for (id, standing) in &self.roots {
+            let changes_before = self.trial.earlier.get(id).map(|it| change_count(it));
+            let proof = match standing.latest.as_ref().filter(|_| changed.contains(id)) {
+                Some((_, judgement)) => judgement.proof.clone(),
+                None => Proof { changes_before, changes_after: changes_before, ..Proof::default() },
+            };
+            let lost =
+                standing.fixes.iter().filter(|it| self.trial.vetoes.contains_key(it)).count();
+            report.proofs.push(Proof {
+                root: request.paths.shown(&id.dir),
+                workspace: id.workspace.clone(),
+                fixes: Some((standing.fixes.len() - lost, lost)),
+                ..proof
+            });
+            report.errors.extend(standing.error.iter().map(|error| {
+                Message::new(format!(
+                    "{} cannot be planned, so none of its fixes is kept: {error}",
+                    name(id, request)
+                ))
+            }));
+        }
+        report.unproved = self.trial.vetoes.len();
+    }
+}

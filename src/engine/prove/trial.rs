@@ -1,0 +1,91 @@
+//! What `--prove` has learnt, as each run of the codemods needs it.
+
+use crate::engine::Outcome;
+use crate::kit::StateStep;
+use crate::outcome::{Finding, Step};
+use crate::terraform::plan::{InstanceAddress, Plan};
+use crate::terraform::roots::Folders;
+use crate::terraform::state::{State, Tracked};
+use crate::terraform::{Address, Inputs, RootId};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// All that one codemod does to one resource stands or falls together.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FixKey {
+    pub module: PathBuf,
+    pub address: String,
+    pub codemod: String,
+}
+
+impl FixKey {
+    pub fn of(finding: &Finding) -> Self {
+        let Finding { home, address, codemod, .. } = finding;
+        Self { module: home.clone(), address: address.clone(), codemod: codemod.clone() }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Trial {
+    /// The fixes that are not to be made, each with the reason.
+    pub vetoes: BTreeMap<FixKey, String>,
+    /// The workspaces that the backends list.
+    pub workspaces: Vec<RootId>,
+    pub earlier: BTreeMap<RootId, Arc<Plan>>,
+    /// The imports whose IDs only a plan of the rewritten code could tell, with their modules.
+    pub imports: Vec<(PathBuf, Step)>,
+    /// In the run that writes: the content of each file as it was proved.
+    pub proved: Option<BTreeMap<PathBuf, Vec<u8>>>,
+}
+
+impl Trial {
+    pub fn veto(&self, module: &Path, address: String, codemod: &str) -> Option<String> {
+        let key = FixKey { module: module.to_owned(), address, codemod: codemod.to_owned() };
+        self.vetoes.get(&key).cloned()
+    }
+
+    pub(in crate::engine) fn inform(&self, inputs: &mut Inputs, tracked: &Tracked) {
+        for RootId { dir, workspace } in &self.workspaces {
+            workspace
+                .iter()
+                .for_each(|it| inputs.roots.add_workspace(Folders::Only(dir.clone()), it));
+        }
+        let states =
+            self.earlier.iter().map(|(id, plan)| (id.clone(), State::before(plan, tracked)));
+        inputs.states.extend(states);
+    }
+
+    /// Puts the imports that a plan has told in place of those that the code left incomplete.
+    pub(in crate::engine) fn complete(&self, outcome: &mut Outcome) {
+        let resource = |step: &Step| {
+            InstanceAddress::parse(&step.address).map(|it| Address::new(&it.type_name, &it.name))
+        };
+        let is_own = |(module, step): &&(PathBuf, Step)| {
+            *module == outcome.dir
+                && resource(step)
+                    .is_some_and(|it| outcome.declared.contains(&StateStep::Import(it)))
+        };
+        let told: Vec<&Step> = self.imports.iter().filter(is_own).map(|(_, step)| step).collect();
+        // An incomplete address has a placeholder for a key, so only its names can be compared.
+        let names = |step: &Step| {
+            let calls = InstanceAddress::parse(&step.address).into_iter().flat_map(|it| it.calls);
+            (step.root_id(), Vec::from_iter(calls.map(|it| it.name)), resource(step))
+        };
+        let covered: Vec<_> = told.iter().map(|it| names(it)).collect();
+        let is_told = |step: &Step| {
+            told.iter().any(|it| (it.root_id(), &it.address) == (step.root_id(), &step.address))
+        };
+        outcome.steps.retain(|it| {
+            !is_told(it)
+                && (it.missing.is_none() || it.block.is_some() || !covered.contains(&names(it)))
+        });
+        outcome.steps.extend(told.into_iter().cloned());
+    }
+
+    /// Whether the changes are those that were proved, if this is the run that writes.
+    pub(in crate::engine) fn allows(&self, outcome: &Outcome) -> bool {
+        let Some(proved) = &self.proved else { return true };
+        outcome.changes.iter().all(|it| proved.get(&it.path) == Some(&it.after))
+    }
+}

@@ -1,0 +1,176 @@
+//! What the old code needs beside it, so that its first apply deletes nothing.
+
+use super::refusal;
+use crate::engine::records::Hindrance;
+use crate::engine::{Outcome, Request, records};
+use crate::kit::{Context, Options, StateStep, in_words};
+use crate::migrate::{ImportStyle, blocks};
+use crate::outcome::{Action, Effects, Message, Tool, split_attribute};
+use crate::proof::generated::REMOVED_FILE;
+use crate::syntax::ast::ExprKind;
+use crate::syntax::{File, trivia};
+use crate::terraform::source::{GUARD_FILE, Source};
+use crate::terraform::{Address, Arenas, Declaration, Session, Workspace};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+const REMOVED_HEADER: &str = "\
+# These keep Terraform from deleting what a rolled-back migration had imported.
+# Once every root has applied them, `tfsettle cleanup` deletes them.
+";
+const GUARD_HEADER: &str = "\
+# The rolled-back code claims objects that other resources own, and an apply would remove those.
+# So edits to these arguments do not apply until tfsettle ends the fight again, or this file goes.
+";
+
+/// Returns the resources that the module loses.
+pub fn add(
+    request: Request<'_>,
+    workspace: &Workspace,
+    restored: &BTreeMap<PathBuf, File>,
+    effects: &Effects,
+    outcome: &mut Outcome,
+) -> Result<BTreeSet<String>, Hindrance> {
+    let now = workspace.source(&outcome.dir);
+    let as_it_was = |file: &Arc<File>| {
+        let old = file.path.canonicalize().ok().and_then(|path| restored.get(&path));
+        old.map_or_else(|| file.clone(), |it| Arc::new(file.with_text(it.text.clone())))
+    };
+    let old = Source { files: now.files.iter().map(as_it_was).collect(), ..now.clone() };
+    let lost: BTreeSet<String> = names(&now).difference(&names(&old)).cloned().collect();
+    require_no_readers(request, &old, &lost)?;
+
+    let arenas = Arenas::default();
+    let context =
+        Context::new(Session::for_imports(workspace, &arenas).add_module(old), Options::default());
+    let address = |name: &String| name.split_once('.').map(|(kind, name)| Address::new(kind, name));
+    let gone: BTreeSet<String> = lost.into_iter().filter(|it| !it.starts_with("data.")).collect();
+    if takes_removed_blocks(request, &context) {
+        let mut removed = records::draft(&outcome.dir.join(REMOVED_FILE), request.paths)?;
+        for name in &gone {
+            let block = format!(
+                "removed {{\n  from = {name}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}"
+            );
+            removed.append(REMOVED_HEADER, &block);
+        }
+        outcome.changes.extend(removed.into_change(request.paths));
+    } else {
+        outcome.declared.extend(gone.iter().filter_map(address).map(StateStep::Forget));
+    }
+    let migrator = request.migrator();
+    for returning in effects.forgets.iter().filter_map(address) {
+        if migrator.can_import(&returning.type_name) {
+            outcome.declared.insert(StateStep::Import(returning));
+        } else {
+            outcome.warnings.push(Message::new(format!(
+                "{returning} cannot be imported, so where the migration was applied, the next apply creates it again over what exists"
+            )));
+        }
+    }
+    outcome.steps = migrator.steps(&context, &outcome.declared);
+    outcome
+        .steps
+        .iter_mut()
+        .filter(|it| it.action == Action::Forget)
+        .for_each(|it| it.block = None);
+    add_guards(request, &context, effects, outcome)?;
+    Ok(gone)
+}
+
+/// Its resources as `TYPE.NAME`, and its data sources as `data.TYPE.NAME`.
+fn names(source: &Source) -> BTreeSet<String> {
+    let headings = source.files.iter().filter_map(|file| file.headings().ok()).flatten();
+    let name = |it: crate::syntax::Heading<'_>| match it.word(0) {
+        "resource" => Some(format!("{}.{}", it.word(1), it.word(2))),
+        "data" => Some(format!("data.{}.{}", it.word(1), it.word(2))),
+        _ => None,
+    };
+    headings.filter_map(name).collect()
+}
+
+fn require_no_readers(
+    request: Request<'_>,
+    old: &Source,
+    lost: &BTreeSet<String>,
+) -> Result<(), Hindrance> {
+    for file in old.files.iter().filter(|it| !it.path.ends_with(blocks::FILE_NAME)) {
+        file.check().map_err(|it| {
+            refusal(request, &file.path, &format!("it does not parse ({})", it.message))
+        })?;
+        let tokens: Vec<&str> = trivia::significant(&file.text).collect();
+        let mut references = [3, 5].into_iter().flat_map(|length| tokens.windows(length));
+        if let Some(name) = references.find_map(|it| lost.get(&it.concat())) {
+            let why =
+                format!("it refers to {name}, which the rollback removes; undo that edit first");
+            return Err(refusal(request, &file.path, &why));
+        }
+    }
+    Ok(())
+}
+
+/// OpenTofu has had `removed` since 1.7 too, but its `lifecycle` block only since 1.10.
+fn takes_removed_blocks(request: Request<'_>, context: &Context<'_>) -> bool {
+    let migrator = request.migrator();
+    let is_tofu =
+        context.scopes().iter().any(|it| migrator.blank(it, Action::Forget).tool == Tool::Tofu);
+    request.mode.import_style != ImportStyle::Commands
+        && context.terraform_held_below([1, if is_tofu { 10 } else { 7 }, 0]).is_none()
+}
+
+fn add_guards(
+    request: Request<'_>,
+    context: &Context<'_>,
+    effects: &Effects,
+    outcome: &mut Outcome,
+) -> Result<(), Hindrance> {
+    let mut contested: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (resource, attribute) in effects.contested.iter().map(|it| split_attribute(it)) {
+        contested.entry(resource).or_default().push(attribute);
+    }
+    let path = outcome.dir.join(GUARD_FILE);
+    let mut guards = records::draft(&path, request.paths)?;
+    let mut guarded = Vec::new();
+    for (resource, attributes) in contested {
+        let (kind, name) = resource.split_once('.').unwrap_or_default();
+        let declaration = context.module.declaration("resource", kind, name);
+        let Some(declaration) = declaration.filter(|it| !it.ignores_all()) else { continue };
+        // An override replaces the whole list.
+        let mut entries: BTreeSet<String> =
+            ignored(declaration).into_iter().chain(attributes).map(str::to_owned).collect();
+        guards.remove(|block| {
+            let is_its = (block.label(0), block.label(1)) == (kind, name);
+            let earlier = Declaration { block, overrides: Vec::new() };
+            entries.extend(ignored(&earlier).into_iter().filter(|_| is_its).map(str::to_owned));
+            is_its
+        });
+        let list = Vec::from_iter(entries).join(", ");
+        let block = format!(
+            "resource \"{kind}\" \"{name}\" {{\n  lifecycle {{\n    ignore_changes = [{list}]\n  }}\n}}"
+        );
+        guards.append(GUARD_HEADER, &block);
+        guarded.push(resource.to_owned());
+    }
+    guards
+        .check()
+        .map_err(|_| refusal(request, &path, &"the record names an argument that is none"))?;
+    if !guarded.is_empty() {
+        outcome.warnings.push(Message::new(format!(
+            "{} keeps {} from removing what other resources own; commit it with `git add -f`, as a .gitignore often lists override files",
+            request.paths.shown(&path),
+            in_words(&guarded)
+        )));
+    }
+    outcome.changes.extend(guards.into_change(request.paths));
+    Ok(())
+}
+
+fn ignored<'a>(resource: &Declaration<'a>) -> Vec<&'a str> {
+    let Some(list) = resource.lifecycle("ignore_changes").map(|it| it.value()) else {
+        return Vec::new();
+    };
+    match &list.node.unwrapped().kind {
+        ExprKind::Tuple(items) => items.iter().map(|it| list.child(it).text()).collect(),
+        _ => Vec::new(),
+    }
+}

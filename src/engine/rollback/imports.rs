@@ -1,0 +1,55 @@
+//! Takes away the import blocks of the resources that a rollback removes, which no plan would accept.
+
+use super::refusal;
+use crate::engine::records::Hindrance;
+use crate::engine::{Outcome, Request, deployments, records};
+use crate::migrate::blocks::{self, FILE_NAME};
+use crate::terraform::plan::InstanceAddress;
+use crate::terraform::{Arenas, Session, Workspace};
+use crate::write::Snapshot;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// `gone` has the resources that each module loses.
+pub fn withdraw(
+    request: Request<'_>,
+    workspace: &Workspace,
+    gone: &BTreeMap<PathBuf, BTreeSet<String>>,
+    outcomes: &mut Vec<Outcome>,
+) -> Result<(), Hindrance> {
+    let roots: BTreeSet<&Path> =
+        gone.keys().flat_map(|it| workspace.graph.with_callers(it)).collect();
+    for root in roots {
+        let (path, arenas) = (root.join(FILE_NAME), Arenas::default());
+        let module = Session::new(workspace, &arenas).module(root);
+        let is_gone = |address: InstanceAddress| {
+            let calls = address.calls.iter().map(|it| it.name.as_str());
+            let home = deployments::module_at(module, calls).and_then(|it| gone.get(it.dir()));
+            home.is_some_and(|it| it.contains(&address.resource()))
+        };
+        let mut draft = records::draft(&path, request.paths)?;
+        draft
+            .remove(|block| block.kind() == "import" && blocks::target(block).is_some_and(is_gone));
+        let Some(change) = draft.into_change(request.paths) else { continue };
+        if !request.targets.contain(root) {
+            return Err(refusal(
+                request,
+                &path,
+                &"it imports what the rollback removes; name its folder as well",
+            ));
+        }
+        // One run makes one change to a file.
+        let steps = outcomes.iter_mut().flat_map(|it| &mut it.steps);
+        steps.filter(|it| it.root_dir == root).for_each(|step| step.block = None);
+        match outcomes.iter_mut().find(|it| it.dir == root) {
+            Some(outcome) => outcome.changes.push(change),
+            None => outcomes.push(Outcome {
+                dir: root.to_owned(),
+                changes: vec![change],
+                as_read: Some(Snapshot::of(&workspace.source(root))),
+                ..Outcome::default()
+            }),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! `tfsettle verify`: puts each plan through the gate, with what the checked-out code declares.
+
+use super::records::{self, Declared};
+use super::why::PlanInput;
+use super::{Error, Request, deployments, in_pool, summary};
+use crate::outcome::{Failure, Location, Message, Proof, Report, Step, Task};
+use crate::proof::gate::{self, Gate};
+use crate::terraform::plan::{Action, InstanceAddress, Plan, Secrets};
+use crate::terraform::{Arenas, Module, Session};
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// Each plan, with the one that was made in its root before the rewrite.
+pub type Pairs = [(PlanInput, Option<PlanInput>)];
+
+pub fn run(request: Request<'_>, pairs: &Pairs, wants_settled: bool) -> Result<Report, Error> {
+    in_pool(|| {
+        let (_, workspace) = deployments::survey(request)?;
+        let codemods = request.selection.codemods.iter().map(summary).collect();
+        let mut report = Report { task: Task::Verify, codemods, ..Report::default() };
+        for (input @ PlanInput { root, name, plan }, earlier) in pairs {
+            let arenas = Arenas::default();
+            let scope = Session::new(&workspace, &arenas).root(root);
+            let partial = [Some(input), earlier.as_ref()].into_iter().flatten();
+            report.errors.extend(partial.filter(|it| !it.plan.is_complete).map(|it| {
+                let text = "leaves part of the code out, as one that is made with -target or -refresh-only does, so it proves nothing";
+                Message::new(format!("{}: this plan {text}", it.name))
+            }));
+            let modules = deployments::modules_of(scope);
+            let dirs = modules.values().chain([&root.dir]).map(PathBuf::as_path).collect();
+            let declared = records::declared(dirs, request.paths).unwrap_or_else(|error| {
+                report.errors.push(error.into());
+                Declared::new()
+            });
+            let blank = request.migrator().blank(scope, crate::outcome::Action::Import);
+            let earlier = earlier.as_ref().map(|it| &it.plan);
+            let judge = Judge { request, blank: &blank, modules: &modules, declared: &declared };
+            let mut proof = judge.proof(plan, earlier, wants_settled);
+            for failure in &mut proof.failures {
+                failure.location = locate(request, scope.module, failure);
+            }
+            report.proofs.push(Proof { file: Some(name.clone()), ..proof });
+        }
+        Ok(report)
+    })
+}
+
+/// The gate, set up for one root. `--prove` uses it too.
+pub(super) struct Judge<'j> {
+    pub request: Request<'j>,
+    pub blank: &'j Step,
+    pub modules: &'j BTreeMap<Vec<String>, PathBuf>,
+    pub declared: &'j Declared,
+}
+
+impl Judge<'_> {
+    pub fn module_of(&self, address: &InstanceAddress) -> Option<&Path> {
+        let names: Vec<String> = address.calls.iter().map(|it| it.name.clone()).collect();
+        self.modules.get(&names).map(PathBuf::as_path)
+    }
+
+    /// The imports that would spare the plan's creations, each with whether the state lists its object.
+    pub fn imports(&self, plan: &Plan) -> Vec<(Step, bool)> {
+        let tracked = self.request.selection.codemods.tracked();
+        self.request.migrator().imports_in(plan, &tracked, self.blank)
+    }
+
+    pub fn proof(&self, plan: &Plan, earlier: Option<&Plan>, wants_settled: bool) -> Proof {
+        let imports = self.imports(plan);
+        let addresses = |must_be_listed: bool| -> HashSet<String> {
+            let wanted = imports.iter().filter(|(_, is_listed)| *is_listed || !must_be_listed);
+            wanted.map(|(step, _)| step.address.clone()).collect()
+        };
+        let gate = Gate {
+            earlier,
+            wants_settled,
+            declared: &|address| self.declared.get(self.module_of(address)?),
+            importable: &addresses(false),
+            listed: &addresses(true),
+        };
+        let mut failures = gate.failures(plan);
+        let secrets = Secrets::of(earlier.into_iter().chain([plan]));
+        for Failure { address, .. } in &mut failures {
+            // Only a key can hold a value.
+            if let Some((name, keys)) = address.split_once('[') {
+                *address = format!("{name}[{}", secrets.mask_quoted(keys));
+            }
+        }
+        Proof {
+            root: self.blank.root.clone(),
+            workspace: self.blank.workspace.clone(),
+            changes_before: earlier.map(gate::change_count),
+            changes_after: Some(gate::change_count(plan)),
+            imports: plan
+                .changes
+                .iter()
+                .filter(|it| it.is_import && it.action != Action::Replace)
+                .count(),
+            failures,
+            ..Proof::default()
+        }
+    }
+}
+
+/// The resource's first line, which holds no value.
+fn locate<'a>(request: Request<'_>, root: &'a Module<'a>, failure: &Failure) -> Option<Location> {
+    let address = InstanceAddress::parse(&failure.address)?;
+    let module = deployments::module_at(root, address.calls.iter().map(|it| it.name.as_str()))?;
+    let block = module.declaration("resource", &address.type_name, &address.name)?.block;
+    let location = Location::new(request.paths, block.file, block.header());
+    Some(Location { snippet: String::new(), ..location })
+}

@@ -1,0 +1,90 @@
+//! How a root's plan stands up to the gate. It holds no value from a plan.
+
+use super::{Location, Step};
+use crate::terraform::{RootId, VariableFlag};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::PathBuf;
+
+#[derive(Clone, Default)]
+pub struct Proof {
+    /// Relative to the current directory.
+    pub root: String,
+    pub workspace: Option<String>,
+    /// The plan as it was given. `None` if `--prove` made it.
+    pub file: Option<String>,
+    /// How many resources and outputs each plan changes. `None` where there is no plan.
+    pub changes_before: Option<usize>,
+    pub changes_after: Option<usize>,
+    pub imports: usize,
+    pub failures: Vec<Failure>,
+    /// How many of the fixes that this root uses `--prove` kept, and how many it did not.
+    pub fixes: Option<(usize, usize)>,
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    pub fault: Fault,
+    /// A resource instance, or `output.NAME`.
+    pub address: String,
+    /// Top-level names. Empty if it is the whole resource that is at fault.
+    pub attributes: Vec<String>,
+    /// What the plan would do, as a phrase that follows the address.
+    pub what: String,
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    Delete,
+    Replace,
+    NotImported,
+    Undeclared,
+    Unsettled,
+}
+
+/// A root that runs rewritten code, and what it takes to plan it.
+#[derive(Clone)]
+pub struct Deployment {
+    /// Its place and its program.
+    pub blank: Step,
+    pub flags: Vec<VariableFlag>,
+    /// The folder of each module, by the names of the calls that lead to it.
+    pub modules: BTreeMap<Vec<String>, PathBuf>,
+    /// The changed files that it loads, with links resolved.
+    pub changed: BTreeSet<PathBuf>,
+    /// Why it cannot be planned, if that is plain from the code.
+    pub obstacle: Option<String>,
+}
+
+impl Deployment {
+    pub fn id(&self) -> RootId {
+        self.blank.root_id()
+    }
+}
+
+impl Proof {
+    /// `ROOT` or `ROOT@WORKSPACE`
+    pub fn name(&self) -> String {
+        let workspace = self.workspace.iter().map(|name| format!("@{name}"));
+        self.root.clone() + &String::from_iter(workspace)
+    }
+}
+
+impl Fault {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Delete => "delete",
+            Self::Replace => "replace",
+            Self::NotImported => "not-imported",
+            Self::Undeclared => "undeclared",
+            Self::Unsettled => "unsettled",
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.address, self.what)
+    }
+}

@@ -1,0 +1,126 @@
+//! Runs the user's own program to plan a root. It never applies, and never locks or writes a state.
+
+use super::shadow::Shadow;
+use crate::outcome::{Deployment, Tool};
+use crate::terraform::VariableFlag;
+use crate::terraform::plan::{self, Plan};
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot run `{0}`: {1}; put it on PATH, or name the program with --tool")]
+    NoProgram(&'static str, io::Error),
+    #[error("`{0} {1}` says: {2}")]
+    Failed(&'static str, &'static str, String),
+    #[error("its plan cannot be read: {0}")]
+    Unreadable(#[from] plan::Error),
+    #[error("its plan leaves part of the code out, as -target in TF_CLI_ARGS does")]
+    Partial,
+    #[error("cannot make a copy to plan in: {0}")]
+    Scratch(#[from] io::Error),
+}
+
+pub struct Planner<'p> {
+    pub root: &'p Deployment,
+    /// `None` plans the real files.
+    pub shadow: Option<&'p Shadow>,
+}
+
+impl Planner<'_> {
+    /// The saved plan lies in `scratch` only until it is read.
+    pub fn plan(&self, scratch: &Path) -> Result<Plan, Error> {
+        let folder = tempfile::tempdir_in(scratch)?;
+        let saved = folder.path().join("plan");
+        let mut arguments: Vec<OsString> =
+            ["-input=false", "-lock=false", "-no-color"].map(Into::into).into();
+        arguments.push(joined("-out=", &saved));
+        arguments.extend(self.root.flags.iter().map(|flag| match flag {
+            VariableFlag::File(path) => joined("-var-file=", &self.place(path)),
+            VariableFlag::Value { name, text } => format!("-var={name}={text}").into(),
+        }));
+        self.run("plan", &arguments)?;
+        let json = self.run("show", &["-json".into(), "-no-color".into(), saved.into()])?;
+        let plan = Plan::parse(json.as_bytes())?;
+        if plan.is_complete { Ok(plan) } else { Err(Error::Partial) }
+    }
+
+    /// All of the backend's workspaces. Empty if it does not tell.
+    pub fn workspaces(&self) -> Vec<String> {
+        if self.root.blank.tool == Tool::Terragrunt {
+            return Vec::new();
+        }
+        let listing = self.run("workspace", &["list".into()]).unwrap_or_default();
+        let names =
+            listing.lines().filter_map(|it| it.strip_prefix("* ").or(it.strip_prefix("  ")));
+        names.map(str::to_owned).collect()
+    }
+
+    fn place(&self, real: &Path) -> std::path::PathBuf {
+        self.shadow.map_or_else(|| real.to_owned(), |it| it.of(real))
+    }
+
+    fn run(&self, verb: &'static str, arguments: &[OsString]) -> Result<String, Error> {
+        let step = &self.root.blank;
+        let (program, dir) = (step.tool.program(), self.place(&step.root_dir));
+        let mut command = Command::new(program);
+        // Go takes its working directory from PWD.
+        command.arg(verb).args(arguments).current_dir(&dir).env("PWD", &dir);
+        command.envs(step.workspace.iter().map(|name| ("TF_WORKSPACE", name)));
+        command.env("TG_NON_INTERACTIVE", "true").env("TG_NO_COLOR", "true");
+        let output =
+            command.stdin(Stdio::null()).output().map_err(|it| Error::NoProgram(program, it))?;
+        let text = |bytes: &[u8]| {
+            let text = String::from_utf8_lossy(bytes);
+            self.shadow.map_or_else(|| text.to_string(), |it| it.with_real_paths(&text))
+        };
+        if output.status.success() {
+            return Ok(text(&output.stdout));
+        }
+        let mut said = diagnostic(&text(&output.stderr));
+        for flag in &self.root.flags {
+            if let VariableFlag::Value { name, text } = flag
+                && step.withheld.contains(name)
+                && !text.is_empty()
+            {
+                said = said.replace(text, plan::MASK);
+            }
+        }
+        Err(Error::Failed(
+            program,
+            verb,
+            if said.is_empty() { output.status.to_string() } else { said },
+        ))
+    }
+}
+
+/// The first error in a program's output, without the code and values that it goes on to quote.
+pub fn diagnostic(output: &str) -> String {
+    let error = &output[output.find("Error").unwrap_or(0)..];
+    let (mut words, mut is_quoting) = (Vec::new(), false);
+    for line in error.lines().map(|it| it.trim_start_matches(['│', '╵']).trim()) {
+        if line.starts_with("Error") && !words.is_empty() {
+            break;
+        }
+        // Terragrunt puts a time and a level before each line.
+        let line = line
+            .split_once(" STDERR ")
+            .and_then(|it| it.1.split_once(':'))
+            .map_or(line, |it| it.1.trim());
+        is_quoting |= line.starts_with("on ") || line.starts_with("with ");
+        is_quoting &= !line.is_empty();
+        words.extend((!is_quoting && !line.is_empty()).then_some(line));
+    }
+    words.truncate(MAX_LINES);
+    words.join(" ")
+}
+
+const MAX_LINES: usize = 8;
+
+fn joined(flag: &str, path: &Path) -> OsString {
+    let mut word = OsString::from(flag);
+    word.push(path);
+    word
+}

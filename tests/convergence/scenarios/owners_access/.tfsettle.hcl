@@ -1,0 +1,5 @@
+version = 1
+
+codemod "security-group-rules" {
+  fold = true
+}

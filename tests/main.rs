@@ -5,5 +5,7 @@ mod codemods;
 mod files;
 mod layers;
 mod monorepo;
+#[cfg(unix)]
+mod proof;
 mod support;
 mod why;

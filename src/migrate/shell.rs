@@ -51,12 +51,15 @@ pub fn command(step: &Step) -> String {
         step.arguments.iter().map(|it| format!(" {}", quoted_if_needed(it))).collect();
     let forget = format!("state rm {address}");
     let import = format!("import{arguments} {address} {operand}");
-    in_root(step, &match step.action {
-        Action::Move => vec![format!("state mv {address} {operand}")],
-        Action::Forget => vec![forget],
-        Action::Import => vec![import],
-        Action::Reimport => vec![forget, import],
-    })
+    in_root(
+        step,
+        &match step.action {
+            Action::Move => vec![format!("state mv {address} {operand}")],
+            Action::Forget => vec![forget],
+            Action::Import => vec![import],
+            Action::Reimport => vec![forget, import],
+        },
+    )
 }
 
 /// Runs the root's program once with each of `calls`.

@@ -7,8 +7,8 @@ mod replacement;
 mod snapshot;
 
 use crate::kit::StateStep;
-use crate::outcome::Change;
-use crate::outcome::Paths;
+use crate::outcome::{Change, Paths};
+use crate::terraform::source::RECORD_FILE;
 pub use copies::remove_leftovers;
 use journal::Journal;
 pub use lock::Lock;
@@ -94,7 +94,10 @@ fn prepare<'c>(
         return Err(Failure::Changed(path));
     }
     files.values().try_for_each(|(file, _)| file.check().map(drop))?;
-    Ok((journals, files.into_values().collect()))
+    // A record comes last, so that it never tells of a write that was not finished.
+    let (records, code): (Vec<_>, Vec<_>) =
+        files.into_values().partition(|(file, _)| file.path.ends_with(RECORD_FILE));
+    Ok((journals, code.into_iter().chain(records).collect()))
 }
 
 /// Makes every replacement, or takes back those that it has made.

@@ -103,27 +103,19 @@ fn opentofu_rolls_back_before_and_after_the_imports() {
 #[test]
 #[ignore = "needs scripts/converge"]
 fn a_fix_that_fails_in_one_workspace_is_not_kept() {
-    let workspace = applied(Toolchain::PROVIDER_6);
-    let root = workspace.root("");
+    let workspace = Workspace::new("proof", Toolchain::PROVIDER_6);
+    workspace.overlay("proof_wrong_rule");
+    let (root, described) = (workspace.root(""), workspace.read("described.tf"));
+    root.apply();
     root.terraform(&["workspace", "new", "blue"]).succeeded();
     root.apply();
-    // This rule is wrong: it would turn DNS support on in one workspace.
-    workspace.write("rules/wrong/README.md", "# wrong\n\nDrops a setting.\n");
-    workspace.write("rules/wrong/rule.hcl", include_str!("scenarios/proof_wrong_rule.hcl"));
-    let vpc = "  cidr_block = \"10.0.0.0/16\"\n";
-    let dns = "  enable_dns_support = terraform.workspace != \"blue\"\n";
-    workspace.write("main.tf", workspace.read("main.tf").replace(vpc, &format!("{vpc}\n{dns}")));
-    root.terraform(&["apply", "-auto-approve", "-target=aws_vpc.main"]).succeeded();
     let objects = live(&workspace);
 
     let run = workspace.tfsettle(&["--write", "--prove", "--codemods=rules", "--jobs=2"]);
     assert_eq!(run.code, Some(1));
-    assert!(
-        run.stderr.contains(
-            "the plan of .@blue fails: aws_vpc.main would change in `enable_dns_support`"
-        )
-    );
-    assert!(workspace.read("main.tf").contains(dns));
+    let reason = ".@blue fails: aws_security_group.described would be replaced for `description`";
+    assert!(run.stderr.contains(reason));
+    assert_eq!(workspace.read("described.tf"), described);
     for name in ["blue", "default"] {
         root.terraform(&["workspace", "select", name]).succeeded();
         root.apply();

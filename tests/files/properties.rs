@@ -167,6 +167,17 @@ proptest! {
     }
 
     #[test]
+    fn a_rollback_restores_every_byte(all in vec(configuration(), 60)) {
+        let tree = modules(&all);
+        tree.fix().succeeds();
+        tree.run(&["rollback", "--write"]).succeeds();
+        let now = tree.files();
+        for (path, text) in modules(&all).files() {
+            prop_assert_eq!(String::from_utf8_lossy(&now[&path]), String::from_utf8_lossy(&text));
+        }
+    }
+
+    #[test]
     fn the_thread_count_changes_nothing(all in vec(configuration(), 20)) {
         let tree = modules(&all).with("broken/main.tf", BEFORE.replace("}", ""));
         let run = |threads| Run::of(tree.tfsettle(&[CORE, "--all"]).env("RAYON_NUM_THREADS", threads)).fails();

@@ -21,7 +21,7 @@ fn tree() -> Tree {
 fn blocks_go_into_each_root_that_can_take_them() {
     let tree = tree();
     let run = tree.run(&FLAGS);
-    let block = "import {\n  to = module.web[\"a\\\"$${b}\"].aws_autoscaling_group_tag.web_team\n  id = \"a\\\"$${b},Team\"\n}\n";
+    let block = "import {\n  for_each = setintersection([terraform.workspace], [\"default\"])\n\n  to = module.web[\"a\\\"$${b}\"].aws_autoscaling_group_tag.web_team\n  id = \"a\\\"$${b},Team\"\n}\n";
     let written = tree.read("new/tfsettle_imports.tf");
     assert!(written.ends_with(block), "{written}");
     assert!(

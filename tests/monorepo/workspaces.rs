@@ -32,14 +32,7 @@ fn each_named_workspace_gets_its_own_commands() {
     let run = tree.run_with(&["--workspace=green", "--workspace=blue", "--write"], &exported);
     assert_eq!(targets(&run), [("blue", "blue-web"), ("green", "green-web")]);
     assert_eq!(targets(&tree.run(&["imports", "--workspace=a$b"])), [("'a$b'", "a$b-web")]);
-    assert_eq!(
-        tree.run(&["imports", "--workspace=blue"])
-            .stdout
-            .lines()
-            .next()
-            .map(|it| it.contains("in the workspace blue")),
-        Some(true)
-    );
+    assert!(tree.run(&["imports", "--workspace=blue"]).stdout.contains("in the workspace blue"));
 }
 
 #[test]
@@ -181,9 +174,15 @@ fn a_workspace_is_not_tried_with_the_var_file_of_another() {
 }
 
 #[test]
-fn import_blocks_are_for_one_workspace_at_most() {
-    let run = by_workspace().run(&["--imports=blocks", "--workspace=a", "--workspace=b"]).fails();
-    assert_eq!(run.says("it has several workspaces").commands().len(), 2);
-    let run = by_workspace().run(&["--imports=blocks", "--workspace=a"]).succeeds();
-    assert!(run.says("do not plan another workspace").stdout.contains("+  id = \"a-web,Team\""));
+fn an_import_block_is_kept_to_the_workspaces_whose_ids_it_holds() {
+    let both = ["--imports=blocks", "--workspace=a", "--workspace=b"];
+    let patch = by_workspace().run(&both).succeeds().stdout;
+    assert!(patch.contains(r#"for_each = setintersection([terraform.workspace], ["a", "b"])"#));
+    assert!(patch.contains(r#"id = { "a" = "a-web,Team", "b" = "b-web,Team" }[each.key]"#));
+
+    let old =
+        by_workspace().with("versions.tf", "terraform {\n  required_version = \"~> 1.6.0\"\n}\n");
+    assert_eq!(old.run(&both).fails().says("it has several workspaces").commands().len(), 2);
+    let patch = old.run(&both[..2]).succeeds().says("do not plan another workspace").stdout;
+    assert!(patch.contains("+  id = \"a-web,Team\"") && !patch.contains("for_each"));
 }

@@ -77,6 +77,21 @@ impl Tree {
         Run::of(self.command_in(dir, BINARY).args(arguments))
     }
 
+    /// A folder for `PATH`, with a shell script in the place of `program`.
+    #[cfg(unix)]
+    pub fn stand_in(program: &str, script: &str) -> Self {
+        use std::os::unix::fs::PermissionsExt;
+        let bin = Self::new().with(program, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(bin.path(program), PermissionsExt::from_mode(0o755)).unwrap();
+        bin
+    }
+
+    /// `PATH`, with this folder before all others.
+    #[cfg(unix)]
+    pub fn first_on_path(&self) -> String {
+        format!("{}:{}", self.folder.path().display(), env::var("PATH").unwrap())
+    }
+
     /// Rewrites everything that the `CORE` codemods can.
     pub fn fix(&self) -> Run {
         self.run(&[CORE, "--all", "--write"])

@@ -6,6 +6,6 @@ mod formats;
 mod guards;
 mod inputs;
 mod owners;
-mod plan;
+pub mod plan;
 mod rules;
 mod sharing;

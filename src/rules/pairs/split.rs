@@ -92,7 +92,7 @@ fn move_out<'a>(
         }
     });
     fix.caveats.push(format!(
-        "reverting this change after the apply removes each {noun}; `terraform state rm` the new resources first"
+        "reverting this change after the apply removes each {noun}; undo it with `tfsettle rollback`"
     ));
     fix.caveats.extend(pair.caveat.map(str::to_owned));
     Ok(())

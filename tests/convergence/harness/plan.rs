@@ -15,6 +15,7 @@ pub enum Action {
     Import,
     Read,
     Move,
+    Remove,
     Noop,
 }
 

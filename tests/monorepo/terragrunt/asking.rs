@@ -1,14 +1,10 @@
 //! `--ask-terragrunt`, with a script in Terragrunt's place.
 
 use super::*;
-use std::os::unix::fs::PermissionsExt;
 
 fn ask(tree: &Tree, script: &str, arguments: &[&str]) -> Run {
-    tree.write("bin/terragrunt", format!("#!/bin/sh\n{script}\n"));
-    std::fs::set_permissions(tree.path("bin/terragrunt"), PermissionsExt::from_mode(0o755))
-        .unwrap();
-    let path = format!("{}:{}", tree.path("bin").display(), std::env::var("PATH").unwrap());
-    tree.run_with(arguments, &[("PATH", &path)])
+    let bin = Tree::stand_in("terragrunt", script);
+    tree.run_with(arguments, &[("PATH", &bin.first_on_path())])
 }
 
 fn late_unit() -> Tree {

@@ -220,5 +220,8 @@ fn add_caveats(fix: &mut Fix<'_>, chosen: &[&InlineTag<'_>], keeps_inline: bool)
     if let Some(key) = repeated {
         fix.caveats.push(format!("\"{}\" is set twice, and its value may change: a static block now wins, then the first dynamic one", key.value.prefix()));
     }
-    fix.caveats.push("reverting this change after the apply deletes the tags; `terraform state rm` the tag resources first".to_owned());
+    fix.caveats.push(
+        "reverting this change after the apply deletes the tags; undo it with `tfsettle rollback`"
+            .to_owned(),
+    );
 }

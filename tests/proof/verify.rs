@@ -1,0 +1,106 @@
+use super::{GROUP, TAG, migrated};
+use crate::support::{RECORD, Run, Tree};
+use crate::why::plan::Plan;
+use serde_json::{Value, json};
+
+fn verify(tree: &Tree, plan: &Plan, flags: &[&str]) -> Run {
+    tree.write("plan.json", plan.0.to_string());
+    tree.run(&[&["verify", "plan.json"], flags].concat())
+}
+
+/// Each failure, as its kind, address and attributes.
+fn failures(plan: &Plan, earlier: Option<&Plan>, flags: &[&str]) -> Vec<String> {
+    let (tree, mut flags) = (migrated(&[]), [flags, &["--format=json"]].concat());
+    if let Some(earlier) = earlier {
+        tree.write("earlier.json", earlier.0.to_string());
+        flags.push("--before=earlier.json");
+    }
+    let run = verify(&tree, plan, &flags);
+    let line = |it: &Value| {
+        format!("{} {} {}", it["kind"], it["address"], it["attributes"]).replace('"', "")
+    };
+    let found: Vec<String> =
+        run.json()["proofs"][0]["failures"].as_array().unwrap().iter().map(line).collect();
+    run.exits(i32::from(!found.is_empty()));
+    found
+}
+
+fn resized(size: u32) -> Plan {
+    Plan::new().update(GROUP, json!({"max_size": 1}), json!({"max_size": size}))
+}
+
+fn tag() -> Value {
+    json!({"autoscaling_group_name": "web", "tag": [{"key": "Team"}]})
+}
+
+#[test]
+fn a_delete_or_a_replace_fails_even_if_the_earlier_plan_has_it() {
+    let deleted = Plan::new().change(GROUP, "delete", json!({"name": "web"}), Value::Null);
+    assert_eq!(failures(&deleted, Some(&deleted), &[]), [format!("delete {GROUP} []")]);
+    for order in ["delete,create", "create,delete"] {
+        let plan = Plan::new().change(GROUP, order, json!({"name": "a"}), json!({"name": "web"}));
+        let plan = plan.marking("replace_paths", json!([["name"]]));
+        assert_eq!(failures(&plan, None, &[]), [format!("replace {GROUP} [name]")]);
+    }
+}
+
+#[test]
+fn a_split_resource_has_to_be_imported() {
+    let group = Plan::new().steady(GROUP, json!({"id": "web", "name": "web"}));
+    let created = group.clone().change(TAG, "create", Value::Null, tag());
+    assert_eq!(failures(&created, None, &[]), [format!("not-imported {TAG} []")]);
+    let imported = group.clone().steady(TAG, tag()).marking("importing", json!({"id": "web,Team"}));
+    assert_eq!(failures(&imported, Some(&group), &[]), [""; 0]);
+}
+
+#[test]
+fn a_new_environment_creates_everything_and_passes() {
+    let plan = Plan::new().change(GROUP, "create", Value::Null, json!({"name": "web"}));
+    let unnamed = json!({"tag": [{"key": "Team"}]});
+    let plan = plan.change(TAG, "create", Value::Null, unnamed);
+    let plan = plan.marking("after_unknown", json!({"autoscaling_group_name": true}));
+    assert_eq!(failures(&plan, None, &[]), [""; 0]);
+}
+
+#[test]
+fn a_change_passes_only_if_the_earlier_plan_has_the_same() {
+    let undeclared = [format!("undeclared {GROUP} [max_size]")];
+    assert_eq!(failures(&resized(2), None, &[]), [""; 0]);
+    assert_eq!(failures(&resized(2), Some(&resized(2)), &[]), [""; 0]);
+    assert_eq!(failures(&resized(2), Some(&resized(3)), &[]), undeclared);
+    assert_eq!(failures(&resized(2), Some(&Plan::new()), &[]), undeclared);
+}
+
+#[test]
+fn settled_wants_an_empty_plan() {
+    assert_eq!(
+        failures(&resized(2), None, &["--settled"]),
+        [format!("unsettled {GROUP} [max_size]")]
+    );
+    let steady = Plan::new().steady(GROUP, json!({"name": "web"}));
+    assert_eq!(failures(&steady, None, &["--settled"]), [""; 0]);
+}
+
+#[test]
+fn every_format_names_the_attribute_and_no_value() {
+    let tree = migrated(&[]);
+    let plan =
+        Plan::new().update(GROUP, json!({"context": "hunter2"}), json!({"context": "hunter3"}));
+    for format in ["text", "diff", "json", "sarif", "github", "gitlab", "markdown"] {
+        let run = verify(&tree, &plan, &["--settled", "--format", format]).exits(1);
+        let shown = if ["text", "diff"].contains(&format) { &run.stderr } else { &run.stdout };
+        assert!(shown.contains("context") && shown.contains("web"), "{format}: {shown}");
+        assert!(!format!("{run:?}").contains("hunter"), "{format}");
+    }
+}
+
+#[test]
+fn what_cannot_be_judged_is_an_error() {
+    let tree = migrated(&[]);
+    verify(&tree, &Plan::new().with("complete", json!(false)), &[]).fails().says("proves nothing");
+    verify(&tree, &Plan::new(), &["--before=missing.json"]).fails().says("missing.json");
+    tree.write(RECORD, "<<<<<<< HEAD\n");
+    verify(&tree, &Plan::new(), &[]).fails().says("is damaged, perhaps by a merge");
+    tree.write(RECORD, r#"{"version": 2}"#);
+    verify(&tree, &Plan::new(), &[]).fails().says("needs a newer tfsettle");
+}

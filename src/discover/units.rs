@@ -126,10 +126,10 @@ impl Finder<'_> {
                     self.display.shown(module)
                 ))),
             },
-            UnitSource::Unknown(end) => {
+            UnitSource::Unknown(end) if !self.targets.is_excluded(dir) => {
                 graph.unknown_sources.entry(end.clone()).or_insert_with(|| dir.clone());
             }
-            UnitSource::Remote(_) => {}
+            UnitSource::Unknown(_) | UnitSource::Remote(_) => {}
         }
         let own = has_code(&folder).then_some(folder);
         for module in unit.module.iter().cloned().chain(own) {

@@ -62,7 +62,7 @@ impl Migrator<'_> {
         let Some(unit) = root.unit else {
             if let Some(unit) = root.possible_unit() {
                 return Some(format!(
-                    "the root, as the unit {} may run this module (use --ask-terragrunt)",
+                    "the root, as the unit {} may run this module (use --ask-terragrunt, or --exclude the unit)",
                     self.paths.shown(unit)
                 ));
             }

@@ -229,7 +229,10 @@ impl Mask<'_> {
             (Kind::Word, _) => self.last_word = span,
             (Kind::Equals, Context::Body { in_value: in_value @ false }) => {
                 *in_value = true;
-                self.names.push(self.last_word);
+                // A quoted name is an error of another kind.
+                if !self.text[..span.start].trim_end().ends_with('"') {
+                    self.names.push(self.last_word);
+                }
             }
             // hcl-edit would join this line to the value on the line above.
             (

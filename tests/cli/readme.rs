@@ -57,6 +57,13 @@ fn the_example_and_the_codemod_table_are_real() {
 }
 
 #[test]
+fn nothing_else_in_a_clone_changes_what_the_sample_gives() {
+    let alone = Tree::copy_of("corpus", "corpus");
+    let in_clone = Run::of(alone.tfsettle(&["corpus"]).current_dir(project_path("")));
+    assert_eq!(in_clone, alone.run(&["corpus"]));
+}
+
+#[test]
 fn the_picture_is_real() {
     let repo = Tree::copy_of("corpus", "corpus");
     let mut command = repo.command(BINARY);

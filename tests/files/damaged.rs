@@ -53,6 +53,7 @@ fn syntax_that_only_terraform_0_11_takes() {
     let with = |line: &str| format!("resource \"aws_instance\" \"old\" {{\n  {line}\n}}\n");
     refuses(with("volume_tags {\n    Name = \"old\"\n  }"), "bad/it.tf:2:3", "0.11 syntax");
     refuses(with("tags {\n    \"a:b\" = 1\n  }"), "bad/it.tf:3:5", "0.11 syntax");
+    refuses(with("tags {\n    \"a\" = 1\n    \"b\" = 2\n  }"), "bad/it.tf:3:5", "0.11 syntax");
     refuses(with("ami = \"ami-1\","), "bad/it.tf:2:16", "0.11 syntax");
 }
 

@@ -174,3 +174,16 @@ fn once_the_ref_is_raised_the_imports_come_from_the_download() {
     tree.run(&["--check"]).succeeds();
     assert_eq!(tree.run(&["imports", "old"]).ids(), ["old,Team"]);
 }
+
+#[test]
+fn a_known_input_of_a_registry_module_is_fixed_without_a_download() {
+    let calling = |source: &str, attribute: &str| {
+        let input = format!("kms_key_id = aws_kms_key.orders.{attribute}");
+        call("orders", source, &format!("\n  {input}")) + "resource \"aws_kms_key\" \"orders\" {}\n"
+    };
+    for (source, attribute) in [("terraform-aws-modules/rds/aws", "arn"), (REGISTRY, "key_id")] {
+        let tree = Tree::repo(&[("main.tf", &calling(source, "key_id"))]);
+        tree.run(&["--write"]).succeeds();
+        assert_eq!(tree.read("main.tf"), calling(source, attribute));
+    }
+}

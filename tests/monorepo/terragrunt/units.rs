@@ -82,6 +82,12 @@ fn a_unit_that_cannot_be_read_is_named_and_its_module_is_no_root() {
 }
 
 #[test]
+fn an_excluded_unit_casts_no_doubt() {
+    let tree = estate(&[("live/prod/terragrunt.hcl", &source("run_cmd(\"where\")"))]);
+    assert_eq!(tree.run(&["--exclude=live/prod"]).ids(), ["dev,Team"]);
+}
+
+#[test]
 fn an_unknown_source_that_ends_elsewhere_leaves_other_roots_alone() {
     let unit = source("\"${get_env(\"TOP\")}/modules//db\"");
     assert_eq!(estate(&[("live/prod/terragrunt.hcl", &unit)]).run(&[]).ids(), ["dev,Team"]);

@@ -3,7 +3,7 @@ include "root" {
 }
 
 include "common" {
-  path   = "${get_repo_root()}/live/_envcommon/web.hcl"
+  path   = "${dirname(find_in_parent_folders("root.hcl"))}/live/_envcommon/web.hcl"
   expose = true
 }
 

@@ -1,0 +1,1 @@
+findings = ["drift acme_fast_disk.dated"]

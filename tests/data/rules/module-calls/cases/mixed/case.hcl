@@ -1,0 +1,1 @@
+findings = ["drift module.by_zone", "drift module.by_rack"]

@@ -1,0 +1,1 @@
+findings = ["drift acme_service.deployed"]

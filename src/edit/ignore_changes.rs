@@ -9,7 +9,7 @@ use crate::syntax::{Block, Expr, Item, Span, trivia};
 const BLANKS: [char; 2] = [' ', '\t'];
 
 #[derive(Debug, thiserror::Error)]
-#[error("`ignore_changes` is not a plain list, so it cannot be extended")]
+#[error("`ignore_changes` is not a literal list, so it cannot be extended")]
 pub struct NotAList;
 
 impl<'a> Editor<'a> {

@@ -211,7 +211,7 @@ impl Engine<'_> {
         let mut warnings = Vec::new();
         for file in files {
             warnings.extend(trivia::stray_no_break_space(&file.text).map(|span| {
-                let text = "this file has no-break spaces, as pasted from a web page; they are read as spaces here, but Terraform needs plain ones";
+                let text = "this file has no-break spaces, as pasted from a web page; they are read as spaces here, but Terraform needs ordinary ones";
                 Message::at(Location::new(self.request.paths, file, span), text.to_owned())
             }));
             for directive in suppression::directives(file) {

@@ -194,7 +194,7 @@ fn check_destination(place: &Place<'_>, into: &str, to: &str) -> Result<(), Refu
                 false => Ok(()),
             }
         }
-        _ => Err(Refusal::because(format!("`{into}` is not one plain block"))),
+        _ => Err(Refusal::because(format!("`{into}` is not one static block"))),
     }
 }
 

@@ -148,7 +148,7 @@ fn reach(rule: &Rule, survey: &Survey<'_>) -> Result<Option<String>, Refusal> {
             Err(Refusal::because("this is not known to hold for every value that the code can give"))
         }
         None => Ok((survey.for_any_caller != Verdict::Yes).then(|| {
-            "this rests on the inputs in sight; check any caller or variable file kept elsewhere".to_owned()
+            "this rests on the inputs in the scanned code; check any caller or variable file kept elsewhere".to_owned()
         })),
     }
 }

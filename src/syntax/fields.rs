@@ -186,7 +186,7 @@ impl<'a> Fields<'a> {
         mut convert: impl FnMut(&str) -> Result<T, E>,
     ) -> Result<Vec<T>, SyntaxError> {
         let Some(attribute) = self.attribute(name) else { return Ok(Vec::new()) };
-        let expected = format!("`{name}` must be a list of plain strings, as in [\"a\", \"b\"]");
+        let expected = format!("`{name}` must be a list of literal strings, as in [\"a\", \"b\"]");
         let ExprKind::Tuple(elements) = &attribute.node.value.kind else {
             return Err(error_at(attribute, expected));
         };
@@ -202,7 +202,7 @@ impl<'a> Fields<'a> {
 /// One line of text, which cannot break out of a comment or a report.
 pub fn line(expr: Expr<'_>) -> Result<String, SyntaxError> {
     match expr.node.as_string() {
-        None => Err(error_in(expr, "expected plain text in quotes")),
+        None => Err(error_in(expr, "expected literal text in quotes")),
         Some(text) if text.trim().is_empty() => Err(error_in(expr, "this text is empty")),
         Some(text) if text.contains(char::is_control) => {
             Err(error_in(expr, "this text must be one line, without control characters"))

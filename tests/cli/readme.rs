@@ -44,16 +44,15 @@ fn the_example_and_the_codemod_table_are_real() {
     let row = |line: &str| {
         let (name, rest) = line.split_once(' ').unwrap();
         let (mode, summary) = rest.trim_start().split_once(' ').unwrap();
-        format!("| [{name}](codemods/{name}/README.md) | {mode} | {} |\n", summary.trim())
+        format!("| [{name}](../codemods/{name}/README.md) | {mode} | {} |\n", summary.trim())
     };
     let table: String = repo.run(&["list"]).stdout.lines().map(row).collect();
     let readme = with_part(&read("README.md"), "```diff\n", "```", &edits);
     let readme = with_part(&readme, "```console\n", "```", &session);
-    let heading = "| Codemod | Runs | What it does |\n|---|---|---|";
-    assert_current(
-        "README.md",
-        &with_part(&readme, heading, "\n\n", &format!("\n{}", table.trim_end())),
-    );
+    let count = table.lines().count().to_string();
+    assert_current("README.md", &with_part(&readme, "Without a plan, [", " codemods]", &count));
+    let (page, rows) = ("docs/codemods.md", format!("\n{}", table.trim_end()));
+    assert_current(page, &with_part(&read(page), "|---|---|---|", "\n\n", &rows));
 }
 
 #[test]
@@ -74,7 +73,8 @@ fn the_picture_is_real() {
 
 #[test]
 fn the_manual_names_every_flag() {
-    let help = [&["-h"][..], &["why", "-h"]].map(|it| Tree::repo(&[]).run(it).stdout).concat();
+    let commands = [".", "why", "verify", "rollback", "cleanup", "imports"];
+    let help = commands.map(|it| Tree::repo(&[]).run(&[it, "-h"]).stdout).concat();
     let page = read("docs/command-line.md");
     for flag in regex::Regex::new("--[a-z-]+").unwrap().find_iter(&help) {
         assert!(page.contains(&format!("`{}", flag.as_str())), "{}", flag.as_str());

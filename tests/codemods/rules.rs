@@ -57,7 +57,7 @@ fn a_mistake_in_a_rule_is_reported_with_its_line() {
         ("wen {}", "5: `rule` has no `wen`; did you mean `when`?"),
         ("when = 1", "5: `when` is a block"),
         ("caveat {}", "5: write `caveat = ...`"),
-        ("caveat = var.text", "5: expected plain text"),
+        ("caveat = var.text", "5: expected literal text"),
         ("when \"label\" {}", "5: `when` takes no label"),
         ("when {}", "5: `when` needs `argument` or `referred_by`"),
         ("remove { argument = \"a.b\" }", "5: expected a name without dots"),

@@ -31,7 +31,7 @@ impl<'a> Heredoc<'a> {
         let expr = route.exact_owner()?.expr;
         let (text, source) = (&expr.file.text, expr.text());
         let unreadable =
-            || Refusal::because("the heredoc is not plain JSON around its interpolations");
+            || Refusal::because("the heredoc is not valid JSON around its interpolations");
         let lines = source.find('\n').zip(source.rfind('\n')).filter(|_| !source.contains("%{"));
         let body = lines
             .map(|(first, last)| Span::new(expr.span.start + first, expr.span.start + last))

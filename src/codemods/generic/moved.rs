@@ -64,7 +64,7 @@ fn edits<'a>(
             Ok(blocks.iter().map(|it| rename(it.outer.node.kind)).collect())
         }
         (_, Some(_)) => Err(Refusal::because(format!("the code sets `{new}` too"))),
-        _ => Err(Refusal::because(format!("`{old}` is not a plain argument or block here"))),
+        _ => Err(Refusal::because(format!("`{old}` is not an argument or a static block here"))),
     }
 }
 

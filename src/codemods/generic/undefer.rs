@@ -167,7 +167,7 @@ fn ordering<'a>(
             Ok(Some(Edit::Replace(own.file, crate::syntax::Span::at(end), format!(", {missing}"))))
         }
         Some(_) => Err(Refusal::because(format!(
-            "a reader of {} has a `depends_on` that is not a plain list",
+            "a reader of {} has a `depends_on` that is not a literal list",
             data.address()
         ))),
     }

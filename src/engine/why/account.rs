@@ -145,7 +145,7 @@ impl Draft {
     /// gives each reason the remedy that its finding ended up with.
     pub fn finish(mut self, verdicts: &Verdicts, report: &mut Report) {
         for finding in report.findings.iter_mut().filter(|it| verdicts.refuted.contains(&key(it))) {
-            let reason = "the plan does not show this, so it is left alone; plain `tfsettle` goes by the code alone";
+            let reason = "the plan does not show this, so it is left alone; `tfsettle` without `why` goes by the code alone";
             finding.remedy = Remedy::Blocked { reason: reason.to_owned() };
         }
         report.findings.retain(|it| it.fails_check() || verdicts.refuted.contains(&key(it)));

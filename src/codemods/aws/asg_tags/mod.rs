@@ -140,7 +140,7 @@ fn cluster_tag<'a>(tags: &GroupTags<'a>) -> Option<Drift<'a>> {
         Some(Drift {
             site: tag.site(),
             cause: format!(
-                "{} is added in every plan under the usual ignore_tags for Kubernetes, and no provider configuration is in sight to rule that out",
+                "{} is added in every plan under the usual ignore_tags for Kubernetes, and no provider configuration was found to rule that out",
                 describe(&key.value)
             ),
             related: Vec::new(),

@@ -75,7 +75,7 @@ fn check_argument<'a>(
     let advice = format!("give the scaled ones a resource of their own that ignores `{name}`");
     let fix = match survey.bystanders() {
         Some(others) => Err(Refusal::new(
-            format!("the same code makes {others}, which nothing in sight scales"),
+            format!("the same code makes {others}, which nothing in the scanned code scales"),
             advice,
         )),
         None if !survey.has_callers && is_optional(scaler, resource) => Err(Refusal::new(

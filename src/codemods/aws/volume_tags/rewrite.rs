@@ -165,7 +165,7 @@ fn check_safety<'a>(
         if attachment.has_unseen_volume {
             return Err(Refusal::new(
                 format!(
-                    "{} attaches a volume that is not an aws_ebs_volume in sight, so nothing would put its tags back",
+                    "{} attaches a volume that is not an aws_ebs_volume in the scanned code, so nothing would put its tags back",
                     attachment.declaration.address()
                 ),
                 "move the tags by hand, then `terraform state rm` and `terraform import` the instance \

@@ -70,7 +70,7 @@ impl Gate<'_> {
                 fail(Fault::Replace, names, &format!("would be replaced{cause}{too}"))
             }
             Action::Create
-                if self.listed.contains(&address.text)
+                if (self.listed.contains(&address.text) && !declares(|it| &it.creates))
                     || (declares(|it| &it.imports) && self.importable.contains(&address.text)) =>
             {
                 let what = "would be created, but its object exists and should be imported";

@@ -81,7 +81,7 @@ fn google() {
     );
     assert_eq!(
         seeded(&workspace, &[]),
-        ["google_project_iam_binding.viewers[\"audit\"] two-owners"]
+        ["google_project_iam_binding.viewers[\"audit\"] google-iam-owners"]
     );
 }
 

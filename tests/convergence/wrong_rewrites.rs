@@ -24,6 +24,11 @@ fn each_is_caught() {
         Fault::Unsettled("aws_instance.still_ignored".into()),
         Fault::Unsettled("aws_autoscaling_group.half_split".into()),
         Fault::Unsettled("aws_autoscaling_group_tag.half_split".into()),
+        Fault::Undeclared("aws_autoscaling_group.half_split".into()),
+        Fault::Undeclared("aws_autoscaling_group.renamed".into()),
+        Fault::Undeclared("aws_instance.deaf".into()),
+        Fault::Undeclared("aws_instance.inline".into()),
+        Fault::Undeclared("aws_instance.still_ignored".into()),
         Fault::NotImported("aws_autoscaling_group_tag.by_name".into()),
         Fault::Destroyed("aws_autoscaling_group.relabelled".into()),
     ];

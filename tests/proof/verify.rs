@@ -104,3 +104,19 @@ fn what_cannot_be_judged_is_an_error() {
     tree.write(RECORD, r#"{"version": 2}"#);
     verify(&tree, &Plan::new(), &[]).fails().says("needs a newer tfsettle");
 }
+
+#[test]
+fn a_creation_that_a_fix_declares_harmless_needs_no_import() {
+    let code = "resource \"aws_iam_policy_attachment\" \"all\" {\n  name       = \"all\"\n  \
+                policy_arn = \"arn:aws:iam::aws:policy/Read\"\n  roles      = [\"app\"]\n}\n";
+    let tree = Tree::repo(&[("main.tf", &format!("{code}\nresource \"aws_iam_role\" \"app\" {{}}\n"))]);
+    tree.run(&["--write", "--all"]).succeeds();
+    let policy = "arn:aws:iam::aws:policy/Read";
+    let role = json!({"id": "app", "name": "app", "managed_policy_arns": [policy]});
+    let (address, values) =
+        ("aws_iam_role_policy_attachment.all_app", json!({"role": "app", "policy_arn": policy}));
+    let plan = Plan::new().steady("aws_iam_role.app", role).change(address, "create", Value::Null, values);
+    verify(&tree, &plan, &[]).succeeds();
+    std::fs::remove_file(tree.path(RECORD)).unwrap();
+    verify(&tree, &plan, &[]).exits(1).says("should be imported");
+}

@@ -16,6 +16,7 @@ from moto.autoscaling.responses import AutoScalingResponse
 from moto.core.responses import ActionResult
 from moto.ec2.models.launch_templates import LaunchTemplateVersion
 from moto.ec2.responses.instances import InstanceResponse
+from moto.rds.models import DBCluster
 
 ROOT_DEVICE = "/dev/sda1"
 IMAGE_VOLUME_SIZE = 8
@@ -100,9 +101,19 @@ def list_no_tags_on_scalable_targets() -> None:
     replace(ApplicationAutoScalingResponse, "list_tags_for_resource", list_tags)
 
 
+def describe_scaling_only_if_it_is_set() -> None:
+    describe = vars(DBCluster)["scaling_configuration_info"].fget
+
+    def describe_if_set(cluster: DBCluster) -> object:
+        return describe(cluster) if cluster.scaling_configuration else None
+
+    replace(DBCluster, "scaling_configuration_info", property(describe_if_set))
+
+
 def install() -> None:
     describe_policies_as_sent()
     take_root_volume_from_image()
     describe_launch_templates_as_sent()
     record_instance_refreshes()
     list_no_tags_on_scalable_targets()
+    describe_scaling_only_if_it_is_set()

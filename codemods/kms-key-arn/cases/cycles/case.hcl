@@ -1,7 +1,7 @@
 findings = [
   "manual aws_ebs_volume.this",
-  "manual aws_ebs_volume.by_local",
-  "manual aws_ebs_volume.by_order",
+  "manual aws_instance.by_local",
+  "manual aws_instance.by_order",
   "drift aws_ebs_volume.free",
 ]
 

@@ -1,5 +1,5 @@
 locals {
-  user = aws_ebs_volume.by_local.id
+  user = aws_instance.by_local.id
 }
 
 resource "aws_kms_key" "by_local" {
@@ -23,7 +23,7 @@ resource "aws_kms_alias" "by_output" {
 resource "aws_kms_alias" "by_order" {
   name          = "alias/by_order"
   target_key_id = "1234abcd-12ab-34cd-56ef-1234567890ab"
-  depends_on    = [aws_ebs_volume.by_order]
+  depends_on    = [aws_instance.by_order]
 }
 
 module "files" {
@@ -31,18 +31,22 @@ module "files" {
   key    = "alias/by_output"
 }
 
-resource "aws_ebs_volume" "by_local" {
-  kms_key_id = "alias/by_local"
+resource "aws_instance" "by_local" {
+  ami           = "ami-12c6146b"
+  instance_type = "t3.micro"
 
-  availability_zone = "us-east-1a"
-  size              = 1
+  root_block_device {
+    kms_key_id = "alias/by_local"
+  }
 }
 
-resource "aws_ebs_volume" "by_order" {
-  kms_key_id = "alias/by_order"
+resource "aws_instance" "by_order" {
+  ami           = "ami-12c6146b"
+  instance_type = "t3.micro"
 
-  availability_zone = "us-east-1a"
-  size              = 1
+  root_block_device {
+    kms_key_id = "alias/by_order"
+  }
 }
 
 resource "aws_ebs_volume" "free" {

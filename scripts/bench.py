@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Time tfsettle beside ripgrep, ast-grep and `terraform fmt` on one tree, and print the ratios.
 
+With --copies, time it on the tree and on that many copies of the tree.
 With --plan, time `tfsettle why` beside `jq empty` on a generated plan.
 Build first with `cargo build --release`. A peer that is not on PATH is left out.
 """
@@ -198,7 +199,23 @@ def commands(binary: Path, scratch: Path, with_peers: bool) -> dict[str, list[st
         for name, line in peers.items()
         if with_peers and shutil.which(line[0])
     }
-    return {"tfsettle": [str(binary), "--all", "--enable", names], **found}
+    everything = [str(binary), "--all", "--enable", names]
+    return {"tfsettle": [str(binary)], "all, opt-in": everything, **found}
+
+
+def growth_commands(
+    binary: Path, tree: Path, scratch: Path, copies: int
+) -> dict[str, list[str]]:
+    """Both trees are repositories, so that neither run looks for callers in the other."""
+    contenders = {}
+    for name, count in {"tfsettle": 1, f"{copies} copies": copies}.items():
+        top = scratch / f"times-{count}"
+        for number in range(count):
+            skipped = shutil.ignore_patterns(".git")
+            shutil.copytree(tree, top / str(number), symlinks=True, ignore=skipped)
+        subprocess.run(["git", "init", "--quiet", top], check=True)
+        contenders[name] = [str(binary), str(top)]
+    return contenders
 
 
 def plan_commands(binary: Path, with_peers: bool) -> dict[str, list[str]]:
@@ -216,21 +233,25 @@ def compare(contenders: dict[str, list[str]], tree: Path, rounds: int) -> None:
         for name, command in contenders.items():
             first[name].append(measure(command, tree))
             repeat[name].append(measure(command, tree))
-    print(
-        f"{'':14}{'first s':>9}{'ratio':>8}{'repeat s':>10}{'ratio':>8}{'peak MB':>9}"
-    )
+    times = f"{'first s':>9}{'ratio':>8}{'repeat s':>10}{'ratio':>8}"
+    print(f"{'':14}{times}{'peak MB':>9}{'ratio':>8}")
     for name, runs in repeat.items():
         row = f"{name:14}"
         for results, width in ((first, 9), (repeat, 10)):
             seconds, own = (median_seconds(results[it]) for it in (name, "tfsettle"))
             row += f"{seconds:{width}.3f}{seconds / own:8.2f}"
-        row += f"{max(run.peak_kilobytes for run in runs) / 1024:9.0f}"
+        peak, own_peak = (peak_megabytes(repeat[it]) for it in (name, "tfsettle"))
+        row += f"{peak:9.0f}{peak / own_peak:8.2f}"
         is_blind = runs[-1].output_bytes == 0 and name not in SILENT_PEERS
         print(row + ("  (found nothing)" if is_blind else ""))
 
 
 def median_seconds(runs: list[Measurement]) -> float:
     return statistics.median(run.seconds for run in runs)
+
+
+def peak_megabytes(runs: list[Measurement]) -> float:
+    return max(run.peak_kilobytes for run in runs) / 1024
 
 
 def main() -> None:
@@ -250,6 +271,7 @@ def main() -> None:
     parser.add_argument(
         "--noisy", type=int, default=10, help="the percentage of its modules that drift"
     )
+    parser.add_argument("--copies", type=int, help="compare with this many of the tree")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--alone", action="store_true", help="leave the peers out")
     parser.add_argument(
@@ -275,6 +297,8 @@ def main() -> None:
             with ProcessPoolExecutor(1) as pool:
                 pool.submit(write_plan, tree, arguments.plan, arguments.noisy).result()
             contenders = plan_commands(binary, not arguments.alone)
+        elif arguments.copies:
+            contenders = growth_commands(binary, tree, scratch, arguments.copies)
         else:
             contenders = commands(binary, scratch, not arguments.alone)
         compare(contenders, tree, max(arguments.rounds, 1))

@@ -11,6 +11,12 @@ pair {
   import_id = "${parent.id}/${policy_arn}"
   ids       = { aws_iam_policy = "arn" }
   caveat    = "in a new workspace, what uses the role no longer waits for its policies; add `depends_on` where that matters"
+
+  rival {
+    resource = "aws_iam_policy_attachment"
+    link     = "roles"
+    rename   = { managed_policy_arns = "policy_arn" }
+  }
 }
 
 pair {
@@ -23,4 +29,11 @@ pair {
   named_by  = "name"
   import_id = "${parent.id}:${name}"
   caveat    = "in a new workspace, what uses the role no longer waits for its policies; add `depends_on` where that matters"
+
+  refuse {
+    argument = "policy"
+    unset    = true
+    why      = "a block may have no policy, which aws_iam_role_policy does not allow"
+    by_hand  = "remove that block, or make it dynamic"
+  }
 }

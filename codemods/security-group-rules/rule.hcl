@@ -1,7 +1,7 @@
 version = 1
 
 pair {
-  parent    = "aws_security_group"
+  parent    = ["aws_security_group", "aws_default_security_group"]
   block     = "ingress"
   child     = "aws_security_group_rule"
   nouns     = ["security group", "rule"]
@@ -42,7 +42,7 @@ pair {
 }
 
 pair {
-  parent    = "aws_security_group"
+  parent    = ["aws_security_group", "aws_default_security_group"]
   block     = "egress"
   child     = "aws_security_group_rule"
   nouns     = ["security group", "rule"]

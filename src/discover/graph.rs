@@ -50,12 +50,7 @@ pub fn not_checked(callees: &BTreeSet<PathBuf>, paths: &Paths) -> Option<Message
     (!shown.is_empty()).then(|| Message::new(format!("{text}: {}", shown.join(", "))))
 }
 
-pub fn build(
-    files: &[Found],
-    scan: &mut Scan,
-    display: &Paths,
-    workspace: &Workspace,
-) -> CallGraph {
+pub fn build(files: &[Found], scan: &mut Scan) -> CallGraph {
     let calls: HashSet<(&Path, &str)> = files
         .iter()
         .filter(|file| !file.is_for_terragrunt())
@@ -71,23 +66,28 @@ pub fn build(
         .collect();
 
     let mut graph = CallGraph::default();
-    let mut doubtful: BTreeSet<PathBuf> = BTreeSet::new();
     for (caller, source, callee) in resolved {
         let Some(callee) = callee else {
-            doubtful.insert(caller.to_owned());
             scan.dangling.push((caller.to_owned(), cleaned(&caller.join(source))));
             continue;
         };
         graph.sources.entry(caller.into()).or_default().insert(source.to_owned(), callee.clone());
         graph.callers.entry(callee).or_default().insert(caller.to_owned());
     }
-    let cyclic = on_cycles(&graph.callers);
-    let doubtful: Vec<&PathBuf> =
-        doubtful.union(&cyclic).filter(|dir| scan.modules.contains_key(*dir)).collect();
-    scan.warnings.par_extend(
-        doubtful.par_iter().flat_map(|dir| broken_calls(workspace, dir, &graph, display)),
-    );
     graph
+}
+
+/// Warnings about the calls that lead nowhere, or in a circle.
+pub fn faults(
+    graph: &CallGraph,
+    scan: &Scan,
+    display: &Paths,
+    workspace: &Workspace,
+) -> Vec<Message> {
+    let mut doubtful = on_cycles(&graph.callers);
+    doubtful.extend(scan.dangling.iter().map(|(caller, _)| caller.clone()));
+    doubtful.retain(|dir| scan.modules.contains_key(dir));
+    doubtful.par_iter().flat_map(|dir| broken_calls(workspace, dir, graph, display)).collect()
 }
 
 /// The walk follows no links, so a source that spells one of its `folders` needs no look at the disk.
@@ -128,8 +128,11 @@ fn broken_calls(
     let above = graph.with_callers(dir);
     let arenas = Arenas::default();
     let module = Session::new(workspace, &arenas).module(dir);
+    // A unit's own files are copied into its source, so their paths start there.
+    let joined = graph.terragrunt.get(dir).and_then(|unit| unit.module.as_ref());
     let warnings = module.local_calls().into_iter().filter_map(|(call, source)| {
         let text = match module.called_dir(call) {
+            None if joined.is_some_and(|it| it.join(source).is_dir()) => return None,
             None => format!(
                 "the source of {}, {source}, does not exist; what it holds is unknown",
                 call.address()

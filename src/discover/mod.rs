@@ -16,7 +16,7 @@ mod walk;
 use crate::outcome::Message;
 use crate::outcome::Paths;
 use crate::terraform::source::Dialect;
-use crate::terraform::{CallGraph, Inputs, Workspace, downloads, source, terragrunt};
+use crate::terraform::{CallGraph, Disk, Inputs, Workspace, downloads, source, terragrunt};
 pub use changed::{Changed, Reach};
 pub use computed::follow_computed_sources;
 use foldhash::{HashMap, HashMapExt, HashSet};
@@ -28,7 +28,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
-use walk::{Found, Walked};
+use std::sync::Arc;
+use walk::{Found, Search, Walked};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -114,6 +115,7 @@ pub struct Scan {
     pub foreign: BTreeSet<PathBuf>,
     /// Each folder that calls a module which does not exist, and where that would be.
     dangling: Vec<(PathBuf, PathBuf)>,
+    pub disk: Arc<Disk>,
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
 }
@@ -170,8 +172,10 @@ pub fn scan(
 ) -> Result<(Scan, CallGraph), Error> {
     let paths: Vec<PathBuf> =
         targets.paths.iter().map(|path| resolve(path)).collect::<Result<_, _>>()?;
-    let walked = walk::walk(&paths, &[], Some(prefilter));
-    let mut scan = Scan { warnings: walked.warnings(display), ..Scan::default() };
+    let disk = Arc::new(Disk::default());
+    let walked = walk::walk(&paths, &[], Some(Search { prefilter, disk: &disk }));
+    let mut scan =
+        Scan { warnings: walked.warnings(display), disk: disk.clone(), ..Scan::default() };
     let Walked { mut files, errors, .. } = walked;
     let dialect = targets.dialect.unwrap_or_default();
     let is_read = |file: &Found| dialect == Dialect::OpenTofu || !file.is_for_tofu();
@@ -191,8 +195,9 @@ pub fn scan(
         scan.warnings.extend(twins::unread(&wanted, is_named, display));
     }
     scan.modules.par_iter_mut().for_each(|(dir, module)| {
-        module.is_candidate =
-            module.is_candidate || !targets.uses_prefilter || prefilter.passes_an_override_in(dir);
+        module.is_candidate = module.is_candidate
+            || !targets.uses_prefilter
+            || prefilter.passes_an_override_in(dir, &disk);
     });
 
     let in_folders = wanted.into_iter().filter(|it| !is_named(it) && !it.is_for_terragrunt());
@@ -211,9 +216,12 @@ pub fn scan(
         scan.git_sources.extend(file.git_sources.drain(..).map(|it| (dir.to_owned(), it)));
     }
     scan.add_shared_files(&files);
-    let workspace = Workspace::new(CallGraph::default(), Inputs { dialect, ..Inputs::default() });
-    let mut graph = graph::build(&files, &mut scan, display, &workspace);
+    let workspace =
+        Workspace::new(CallGraph::default(), Inputs { dialect, ..Inputs::default() }, disk);
+    let mut graph = graph::build(&files, &mut scan);
     units::Finder { workspace: &workspace, targets, display }.add(&files, &mut scan, &mut graph);
+    let faults = graph::faults(&graph, &scan, display, &workspace);
+    scan.warnings.extend(faults);
     Ok((scan, graph))
 }
 

@@ -2,90 +2,120 @@
 
 use crate::kit::{Codemod, suppression};
 use crate::syntax::File;
-use crate::terraform::source;
-use aho_corasick::AhoCorasick;
-use memchr::memmem::{self, Finder};
-use std::collections::BTreeSet;
+use crate::terraform::{Disk, source};
+use aho_corasick::{AhoCorasick, MatchKind};
+use memchr::memmem::Finder;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Signs of a paste from a web page, and of an unfinished merge.
 const DAMAGE: [&str; 2] = ["resource “", "<<<<<<< "];
+/// Only a few patterns can be searched for with vector instructions, and most words start alike.
+const STEM_BYTES: usize = 4;
+
+/// The triggers that start with one word.
+struct Lead<'c> {
+    word: &'c str,
+    /// The leads whose words this one starts with, itself included, the longest first.
+    prefixes: Vec<usize>,
+    /// Each codemod, with the other words that it needs.
+    triggers: Vec<(usize, Vec<usize>)>,
+}
 
 pub struct Prefilter<'c> {
     pub codemods: Vec<&'c Codemod>,
-    first_words: Vec<&'c str>,
-    /// Finds where any of the first words starts.
-    searcher: Option<AhoCorasick>,
+    /// In the order of their words.
+    leads: Vec<Lead<'c>>,
+    other_words: Vec<Finder<'c>>,
+    /// The codemods with a trigger that has no words.
+    unconditional: Vec<usize>,
+    stems: AhoCorasick,
     damage: [Finder<'static>; 2],
 }
 
 impl<'c> Prefilter<'c> {
     pub fn new(codemods: Vec<&'c Codemod>) -> Self {
-        let triggers = codemods.iter().flat_map(|codemod| &codemod.triggers);
-        let first_words: BTreeSet<&str> = triggers
-            .filter_map(|words| words.first())
-            .map(String::as_str)
-            .chain([suppression::MARKER])
-            .collect();
-        let searcher = AhoCorasick::builder()
-            .match_kind(aho_corasick::MatchKind::LeftmostLongest)
-            .build(&first_words)
-            .ok();
+        let mut by_word = BTreeMap::from([(suppression::MARKER, Vec::new())]);
+        let (mut others, mut unconditional) = (indexmap::IndexSet::new(), Vec::new());
+        for (index, codemod) in codemods.iter().enumerate() {
+            for words in &codemod.triggers {
+                let Some((first, rest)) = words.split_first() else {
+                    unconditional.push(index);
+                    continue;
+                };
+                let rest = rest.iter().map(|word| others.insert_full(word.as_str()).0).collect();
+                by_word.entry(first.as_str()).or_default().push((index, rest));
+            }
+        }
+        let words: Vec<&str> = by_word.keys().copied().collect();
+        let lead = |(word, triggers): (&'c str, _)| {
+            let prefixes = (0..words.len()).rev().filter(|&it| word.starts_with(words[it]));
+            Lead { word, prefixes: prefixes.collect(), triggers }
+        };
+        let stems: BTreeSet<&[u8]> =
+            words.iter().map(|it| &it.as_bytes()[..it.len().min(STEM_BYTES)]).collect();
+        let stems = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems);
         Self {
-            codemods,
-            first_words: first_words.into_iter().collect(),
-            searcher,
+            leads: by_word.into_iter().map(lead).collect(),
+            other_words: others.into_iter().map(Finder::new).collect(),
+            stems: stems.expect("patterns this short always fit"),
             damage: DAMAGE.map(Finder::new),
+            unconditional,
+            codemods,
         }
     }
 
-    /// The first words that `text` holds, overlapping ones included.
-    fn words_in(&self, text: &[u8]) -> BTreeSet<&'c str> {
-        let Some(searcher) = &self.searcher else {
-            return self.first_words.iter().copied().collect();
-        };
-        let mut found = BTreeSet::new();
-        let mut rest = text;
-        while let Some(hit) = searcher.find(rest) {
-            found.extend(
-                self.first_words
-                    .iter()
-                    .filter(|word| rest[hit.start()..].starts_with(word.as_bytes())),
-            );
-            rest = &rest[hit.start() + 1..];
+    /// The leads whose words `text` holds, overlapping ones included.
+    fn leads_in(&self, text: &[u8]) -> impl Iterator<Item = &Lead<'c>> + use<'_, 'c> {
+        let (mut is_found, mut rest) = (vec![false; self.leads.len()], text);
+        while let Some(hit) = self.stems.find(rest) {
+            rest = &rest[hit.start()..];
+            // Any word that the text starts with also starts the last word that sorts before it.
+            let before = self.leads.partition_point(|it| it.word.as_bytes() <= rest);
+            for &index in self.leads[..before].last().iter().flat_map(|it| &it.prefixes) {
+                is_found[index] |= rest.starts_with(self.leads[index].word.as_bytes());
+            }
+            rest = &rest[1..];
         }
-        found
+        self.leads.iter().zip(is_found).filter_map(|(lead, is_found)| is_found.then_some(lead))
     }
 
     /// The codemods that this text could make fire, by their index in `codemods`.
     pub fn triggered(&self, text: &[u8]) -> Vec<usize> {
-        self.triggered_by(text, &self.words_in(text))
+        self.triggered_by(text, self.leads_in(text)).collect()
     }
 
-    fn triggered_by(&self, text: &[u8], found: &BTreeSet<&str>) -> Vec<usize> {
-        let holds = |words: &Vec<String>| match words.split_first() {
-            Some((first, rest)) => {
-                found.contains(first.as_str())
-                    && rest.iter().all(|word| memmem::find(text, word.as_bytes()).is_some())
-            }
-            None => true,
+    fn triggered_by<'s>(
+        &'s self,
+        text: &'s [u8],
+        leads: impl Iterator<Item = &'s Lead<'c>>,
+    ) -> impl Iterator<Item = usize> {
+        let mut known = vec![None; self.other_words.len()];
+        let mut is_held = move |&word: &usize| {
+            *known[word].get_or_insert_with(|| self.other_words[word].find(text).is_some())
         };
-        (0..self.codemods.len())
-            .filter(|&index| self.codemods[index].triggers.iter().any(holds))
-            .collect()
+        let mut is_new = vec![true; self.codemods.len()];
+        let fired = leads.flat_map(|it| &it.triggers).filter(move |(codemod, rest)| {
+            is_new[*codemod]
+                && rest.iter().all(&mut is_held)
+                && std::mem::take(&mut is_new[*codemod])
+        });
+        fired.map(|it| it.0).chain(self.unconditional.iter().copied())
     }
 
     /// Whether the module of a file with this text has to be analysed.
     pub fn passes(&self, text: &[u8]) -> bool {
-        let found = self.words_in(text);
-        found.contains(suppression::MARKER) || !self.triggered_by(text, &found).is_empty()
+        let leads: Vec<&Lead<'c>> = self.leads_in(text).collect();
+        leads.iter().any(|it| it.word == suppression::MARKER)
+            || self.triggered_by(text, leads.into_iter()).next().is_some()
     }
 
     /// The walk skips an override file that git ignores, but Terraform loads it.
-    pub fn passes_an_override_in(&self, dir: &Path) -> bool {
-        let names = source::file_names(dir).into_iter().filter(|name| File::is_override_name(name));
-        let mut overrides = names.filter(|name| source::is_configuration(name));
-        overrides.any(|name| self.passes(File::read(&dir.join(name)).text.as_bytes()))
+    pub fn passes_an_override_in(&self, dir: &Path, disk: &Disk) -> bool {
+        let names = disk.file_names(dir);
+        let mut overrides =
+            names.iter().filter(|it| File::is_override_name(it) && source::is_configuration(it));
+        overrides.any(|name| self.passes(disk.file(&dir.join(name)).text.as_bytes()))
     }
 
     pub fn is_suspect(&self, text: &[u8]) -> bool {

@@ -1,9 +1,9 @@
-//! Walks folders in parallel, and searches each file as it goes. No text is kept.
+//! Walks folders in parallel, and searches each file as it goes.
 
 use super::{Prefilter, git};
 use crate::outcome::{Message, Paths};
 use crate::syntax::File;
-use crate::terraform::{source, terragrunt};
+use crate::terraform::{Disk, source, terragrunt};
 use foldhash::HashSet;
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use rayon::prelude::*;
@@ -16,6 +16,13 @@ use std::thread;
 
 const NEVER_ENTERED: [&str; 5] =
     [".git", ".terraform", terragrunt::CACHE_FOLDER, terragrunt::STACK_FOLDER, "node_modules"];
+
+/// What is done with the files under the paths, and not with those around them.
+#[derive(Clone, Copy)]
+pub struct Search<'s> {
+    pub prefilter: &'s Prefilter<'s>,
+    pub disk: &'s Disk,
+}
 
 pub struct Found {
     pub path: PathBuf,
@@ -63,14 +70,14 @@ impl Walked {
 }
 
 /// The files under `paths` but not under `skipped` that git tracks or does not ignore.
-pub fn walk(paths: &[PathBuf], skipped: &[PathBuf], prefilter: Option<&Prefilter<'_>>) -> Walked {
+pub fn walk(paths: &[PathBuf], skipped: &[PathBuf], wanted: Option<Search<'_>>) -> Walked {
     let folders = paths.iter().filter(|path| path.is_dir());
     let around: BTreeSet<&Path> = folders.filter_map(|it| source::repository_of(it)).collect();
     let list = |repository: &Path| (repository.to_owned(), git::tracked_files(repository));
     // git reads its index while the folders are walked.
     let (mut lists, (mut walked, nested)): (Vec<_>, _) = thread::scope(|scope| {
         let lists = scope.spawn(|| around.iter().copied().map(list).collect());
-        let walked = walk_unignored(paths, skipped, prefilter);
+        let walked = walk_unignored(paths, skipped, wanted);
         (lists.join().expect("listing does not panic"), walked)
     });
     lists.par_extend(
@@ -92,7 +99,7 @@ pub fn walk(paths: &[PathBuf], skipped: &[PathBuf], prefilter: Option<&Prefilter
     };
     let found = missed.into_par_iter().filter(is_wanted).map_init(Vec::new, |buffer, path| {
         let kind = path.symlink_metadata().ok()?.file_type();
-        search(path, kind, prefilter, buffer)
+        search(path, kind, wanted, buffer)
     });
     walked.files.par_extend(found.flatten());
     walked
@@ -122,7 +129,7 @@ fn is_searched(name: &str) -> bool {
 fn walk_unignored(
     paths: &[PathBuf],
     skipped: &[PathBuf],
-    prefilter: Option<&Prefilter<'_>>,
+    wanted: Option<Search<'_>>,
 ) -> (Walked, Vec<PathBuf>) {
     let Some((first, rest)) = paths.split_first() else {
         return Default::default();
@@ -156,7 +163,7 @@ fn walk_unignored(
             let result = match entry {
                 Ok(entry) => entry
                     .file_type()
-                    .and_then(|kind| search(entry.into_path(), kind, prefilter, &mut buffer))
+                    .and_then(|kind| search(entry.into_path(), kind, wanted, &mut buffer))
                     .map(Ok),
                 Err(error) => {
                     error.io_error().is_some().then(|| Err(format!("cannot read {error}")))
@@ -183,7 +190,7 @@ fn walk_unignored(
 fn search(
     path: PathBuf,
     kind: FileType,
-    prefilter: Option<&Prefilter<'_>>,
+    wanted: Option<Search<'_>>,
     buffer: &mut Vec<u8>,
 ) -> Option<Found> {
     if !is_searched(path.file_name()?.to_str()?) {
@@ -194,6 +201,10 @@ fn search(
         return None;
     }
     let is_unreadable = File::read_bytes(&path, buffer).is_err() || File::refusal(buffer).is_some();
+    if let Some(Search { disk, .. }) = wanted.filter(|_| !is_unreadable) {
+        disk.keep(&path, buffer);
+    }
+    let prefilter = wanted.map(|it| it.prefilter);
     Some(Found {
         has_trigger: prefilter.is_some_and(|prefilter| prefilter.passes(buffer)),
         is_suspect: is_unreadable

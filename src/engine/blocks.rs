@@ -48,6 +48,7 @@ pub fn add(
                         .any(|it| it.may_mention("terraform.workspace"))
                 };
                 if let (None, Some(name)) = (named, guard)
+                    && request.trial.is_none()
                     && reads_name()
                 {
                     report.warnings.push(Message::new(format!(

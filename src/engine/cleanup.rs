@@ -24,9 +24,10 @@ type Holdings = BTreeMap<RootId, Vec<InstanceAddress>>;
 
 pub fn run(request: Request<'_>, plans: &[PlanInput]) -> Result<Report, Error> {
     in_pool(|| {
-        let (scan, workspace) = deployments::survey(request)?;
+        let (scan, mut workspace) = deployments::survey(request)?;
+        records::recall_workspaces(&scan, &mut workspace);
         let mut report = Report { is_written: request.mode.writes, ..Report::default() };
-        let owed = writing::recover(request, &scan, &mut report)?;
+        let owed = writing::recover(request, &scan, &workspace, &mut report)?;
         if owed.values().any(|steps| !steps.is_empty()) {
             return Err(Error::Unfinished("run `tfsettle --write` first".to_owned()));
         }

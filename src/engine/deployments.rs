@@ -6,6 +6,7 @@ use crate::outcome::{Action, Deployment};
 use crate::terraform::{Arenas, Module, RootId, Scope, Session, VariableFlag, Workspace};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// Every module under the paths and every caller of one, whatever the codemods would find.
 pub fn survey(request: Request<'_>) -> Result<(Scan, Workspace), super::Error> {
@@ -71,15 +72,26 @@ pub fn affected(
                         Some(root) => root.id(),
                         None => RootId { dir: dir.to_owned(), workspace: None },
                     };
-                    if !request.targets.is_excluded(&id.dir) {
-                        let new = || describe(request, workspace, scope.top());
-                        found.entry(id).or_insert_with(new).changed.insert(change.path.clone());
-                    }
+                    let new = || describe(request, workspace, scope.top());
+                    let root = found.entry(id).or_insert_with(new);
+                    root.changed.insert(change.path.clone());
+                    root.obstacle = root.obstacle.take().or_else(|| absolute_call(scope));
                 }
             }
         }
     }
     found.into_values().collect()
+}
+
+/// Such a path would lead a plan out of the copy that has the fixes.
+fn absolute_call<'a>(scope: &'a Scope<'a>) -> Option<String> {
+    let is_absolute = |source: Rc<str>| Path::new(&*source).is_absolute();
+    let mut calls = scope.ancestry().filter_map(Scope::call);
+    let call = calls.find(|it| it.argument("source").as_text().is_some_and(is_absolute))?;
+    Some(format!(
+        "the source of {} is an absolute path; make it relative",
+        call.declaration.address()
+    ))
 }
 
 fn describe<'a>(request: Request<'_>, workspace: &Workspace, top: &'a Scope<'a>) -> Deployment {

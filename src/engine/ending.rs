@@ -2,7 +2,7 @@
 
 use super::{Outcome, Request, blocks, deployments, records, reminders, writing};
 use crate::discover::Scan;
-use crate::outcome::Report;
+use crate::outcome::{Message, Report};
 use crate::terraform::Workspace;
 use crate::terraform::plan::Secrets;
 
@@ -24,7 +24,7 @@ impl Ending<'_> {
         report: &mut Report,
     ) {
         let Self { request, scan, workspace, owed, secrets } = self;
-        records::add(request, &mut outcomes, &batches, secrets);
+        records::add(request, workspace, &mut outcomes, &batches, secrets);
         if let Some(trial) = request.trial {
             outcomes.iter_mut().for_each(|outcome| trial.complete(outcome));
             for batch in &batches {
@@ -36,7 +36,15 @@ impl Ending<'_> {
                     batch.iter().for_each(|&index| outcomes[index].withdraw(&error));
                 }
             }
-            report.deployments = deployments::affected(request, scan, workspace, &outcomes);
+            let affected = deployments::affected(request, scan, workspace, &outcomes).into_iter();
+            let (excluded, planned): (Vec<_>, _) =
+                affected.partition(|it| request.targets.is_excluded(&it.blank.root_dir));
+            report.deployments = planned;
+            report.warnings.extend(excluded.iter().map(|it| {
+                let text =
+                    "runs rewritten code, but is excluded, so no plan proves the fixes there";
+                Message::new(format!("{} {text}", it.blank.root))
+            }));
         }
         report.warnings.extend(reminders::all(&outcomes, workspace, request.paths));
         blocks::add(request, scan, workspace, &mut outcomes, &mut batches, report);

@@ -46,7 +46,7 @@ pub fn workspace(
         provider_environment: others.into_iter().collect(),
         states: BTreeMap::new(),
     };
-    let mut workspace = Workspace::new(graph, inputs);
+    let mut workspace = Workspace::new(graph, inputs, scan.disk.clone());
     discover::follow_computed_sources(&mut workspace, scan, paths);
     discover::follow_foreign_sources(&mut workspace, scan, request.targets, paths);
     let states = assign_to_roots(&values.states, "--state", paths, scan, &workspace, parse)?;

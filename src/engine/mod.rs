@@ -120,7 +120,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
             warnings: std::mem::take(&mut scan.warnings),
             ..Report::default()
         };
-        let owed = writing::recover(request, &scan, &mut report)?;
+        let owed = writing::recover(request, &scan, &workspace, &mut report)?;
         let engine = Engine {
             request,
             scan: &scan,
@@ -203,7 +203,7 @@ impl Engine<'_> {
             .flat_map(|it| it.values());
         match callees.filter_map(|it| self.scan.modules.get(it)).any(|it| it.is_candidate) {
             true => self.workspace.source(dir),
-            false => Source::read(dir, self.workspace.inputs.dialect),
+            false => Source::on(&self.workspace.disk, dir, self.workspace.inputs.dialect),
         }
     }
 }

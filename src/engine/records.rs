@@ -1,15 +1,17 @@
 //! Notes in each module what a write did there, and reads back what its fixes declare.
 
 use super::{Outcome, Request};
+use crate::discover::Scan;
 use crate::kit::in_words;
 use crate::outcome::{Change, Effects, Message, Paths, split_attribute, with_slashes};
 use crate::proof::generated::{Draft, REMOVED_FILE};
 use crate::proof::record::{self, Record, RecordedFix, Run};
 use crate::proof::reversal;
 use crate::syntax::{File, SyntaxError};
-use crate::terraform::cleaned;
 use crate::terraform::plan::Secrets;
+use crate::terraform::roots::{DEFAULT_WORKSPACE, Folders};
 use crate::terraform::source::{GUARD_FILE, RECORD_FILE};
+use crate::terraform::{Workspace, cleaned};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -56,9 +58,24 @@ pub fn declared(dirs: BTreeSet<&Path>, paths: &Paths) -> Result<Declared, Hindra
     Ok(declared)
 }
 
+/// Names the workspaces that were known when the modules under the paths were rewritten.
+pub fn recall_workspaces(scan: &Scan, workspace: &mut Workspace) {
+    for dir in scan.modules.keys().chain(&scan.units) {
+        for (root, names) in Record::read(dir).map(|it| it.workspaces).unwrap_or_default() {
+            for name in names {
+                workspace
+                    .inputs
+                    .roots
+                    .add_workspace(Folders::Only(cleaned(&dir.join(&root))), &name);
+            }
+        }
+    }
+}
+
 /// Gives each outcome with changes its record, or else withdraws it.
 pub fn add(
     request: Request<'_>,
+    workspace: &Workspace,
     outcomes: &mut [Outcome],
     batches: &[Vec<usize>],
     secrets: &Secrets,
@@ -68,7 +85,7 @@ pub fn add(
         let mut add = |index: &usize| {
             let outcome = &mut outcomes[*index];
             if request.mode.writes {
-                note(outcome, &written, secrets, request.paths)?;
+                note(outcome, workspace, &written, secrets, request.paths)?;
             }
             lift_guards(outcome, request.paths)
         };
@@ -81,6 +98,7 @@ pub fn add(
 
 fn note(
     outcome: &mut Outcome,
+    workspace: &Workspace,
     written: &str,
     secrets: &Secrets,
     paths: &Paths,
@@ -105,6 +123,18 @@ fn note(
     }
     let mut record = read(&outcome.dir, paths)?;
     record.runs.push(run);
+    let (graph, above) = (&workspace.graph, workspace.graph.with_callers(&outcome.dir));
+    let units = above.iter().flat_map(|dir| graph.units.get(*dir)).flatten().map(PathBuf::as_path);
+    for root in above.iter().copied().chain(units) {
+        let names = workspace.inputs.roots.workspaces(root);
+        if names.iter().any(|name| *name != DEFAULT_WORKSPACE) {
+            record
+                .workspaces
+                .entry(from_here(root))
+                .or_default()
+                .extend(names.into_iter().map(str::to_owned));
+        }
+    }
     outcome.record = Some(record.into_change(paths));
     Ok(())
 }

@@ -3,8 +3,8 @@
 use super::{Error, Outcome, Request};
 use crate::discover::Scan;
 use crate::kit::StateStep;
-use crate::outcome::Paths;
-use crate::outcome::{Change, Message, Report};
+use crate::outcome::{Change, Message, Paths, Report};
+use crate::terraform::Workspace;
 use crate::write::journal::{self, Journal, Progress};
 use crate::write::{self, Failure, Rewrite};
 use rayon::prelude::*;
@@ -16,7 +16,12 @@ use tempfile::TempPath;
 pub type Owed = BTreeMap<PathBuf, BTreeSet<StateStep>>;
 
 /// Completes the modules that a kill left half written. A preview only warns of them.
-pub fn recover(request: Request<'_>, scan: &Scan, report: &mut Report) -> Result<Owed, Error> {
+pub fn recover(
+    request: Request<'_>,
+    scan: &Scan,
+    workspace: &Workspace,
+    report: &mut Report,
+) -> Result<Owed, Error> {
     let Request { paths, mode, .. } = request;
     let modules = scan.modules.iter().filter(|(_, it)| it.is_candidate || mode.writes);
     let mut dirs: Vec<&Path> = modules.map(|(dir, _)| dir.as_path()).collect();
@@ -48,6 +53,7 @@ pub fn recover(request: Request<'_>, scan: &Scan, report: &mut Report) -> Result
     let finished =
         journal::finish(&journals).map_err(|failure| Error::Unfinished(failure.describe(paths)))?;
     if !finished.is_empty() {
+        workspace.forget();
         let shown: Vec<String> = finished.iter().map(|path| paths.shown(path)).collect();
         let text = format!("finished an interrupted --write by replacing {}", shown.join(", "));
         report.warnings.push(Message::new(text));

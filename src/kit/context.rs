@@ -39,6 +39,7 @@ pub struct Context<'a> {
     /// Every input is unknown here, so what holds in this scope holds for any caller.
     pub detached: &'a Scope<'a>,
     scopes: OnceCell<Rc<[&'a Scope<'a>]>>,
+    relatives: OnceCell<Option<Vec<&'a Module<'a>>>>,
     new_names: Rc<RefCell<HashSet<(&'static str, String)>>>,
     removed: std::cell::OnceCell<std::collections::BTreeSet<&'a str>>,
     pub suppressions: Suppressions<'a>,
@@ -53,6 +54,7 @@ impl<'a> Context<'a> {
             options,
             detached: Scope::detached(module),
             scopes: OnceCell::new(),
+            relatives: OnceCell::new(),
             new_names: Rc::default(),
             removed: Default::default(),
             suppressions: Suppressions::default(),
@@ -69,6 +71,17 @@ impl<'a> Context<'a> {
     /// The module as each root in sight uses it. A module that nothing calls is its own root.
     pub fn scopes(&self) -> &[&'a Scope<'a>] {
         self.scopes.get_or_init(|| self.module.session.scopes(self.module))
+    }
+
+    /// See `Module::relatives`.
+    pub fn relatives(&self) -> Option<&[&'a Module<'a>]> {
+        self.relatives.get_or_init(|| self.module.relatives()).as_deref()
+    }
+
+    /// Whether a resource of this type may be under one root with the module.
+    pub fn may_meet(&self, type_name: &str) -> bool {
+        let declares = |it: &&Module<'a>| it.declares("resource", type_name);
+        declares(&self.module) || self.relatives().is_none_or(|all| all.iter().any(declares))
     }
 
     /// The resources of a type, except those that `count = 0` turns off for good.
@@ -140,6 +153,9 @@ impl<'a> Context<'a> {
         path: &str,
         counts: impl Fn(&Referrer<'a>) -> bool,
     ) -> Vec<Referrer<'a>> {
+        if !self.may_meet(type_name) {
+            return Vec::new();
+        }
         let called =
             self.scopes().iter().flat_map(|scope| scope.referrers(target, type_name, path));
         let mut found: Vec<Referrer<'a>> = called.filter(&counts).collect();

@@ -19,6 +19,8 @@ pub enum Error {
     Unreadable(#[from] plan::Error),
     #[error("its plan leaves part of the code out, as -target in TF_CLI_ARGS does")]
     Partial,
+    #[error("its source is an absolute path, so the plan did not load the fixes; make it relative")]
+    Bypassed,
     #[error("cannot make a copy to plan in: {0}")]
     Scratch(#[from] io::Error),
 }

@@ -4,7 +4,7 @@ use super::reversal::Region;
 use crate::outcome::{Change, Effects, Paths};
 use crate::terraform::source::RECORD_FILE;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -28,6 +28,9 @@ pub struct Record {
     version: u32,
     /// The oldest comes first.
     pub runs: Vec<Run>,
+    /// By each root's path from the module. They outlast a rollback, whose blocks each has to apply.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub workspaces: BTreeMap<String, BTreeSet<String>>,
     #[serde(skip)]
     path: PathBuf,
     #[serde(skip)]
@@ -73,7 +76,13 @@ impl Record {
         let bytes = as_read.as_deref().unwrap_or_default();
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         if bytes.is_empty() {
-            return Ok(Self { version: VERSION, runs: Vec::new(), path, as_read });
+            return Ok(Self {
+                version: VERSION,
+                runs: Vec::new(),
+                workspaces: BTreeMap::new(),
+                path,
+                as_read,
+            });
         }
         match serde_json::from_slice(bytes)? {
             Versioned { version: VERSION } => {}
@@ -99,10 +108,10 @@ impl Record {
         self.runs.iter().rposition(|run| !run.is_cleanup)
     }
 
-    /// With no run left, this deletes the file.
+    /// With nothing left to tell, this deletes the file.
     pub fn into_change(self, paths: &Paths) -> Change {
         let mut after = Vec::new();
-        if !self.runs.is_empty() {
+        if !self.runs.is_empty() || !self.workspaces.is_empty() {
             after = serde_json::to_vec_pretty(&self).expect("a record has only text for keys");
             after.push(b'\n');
         }

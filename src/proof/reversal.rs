@@ -1,8 +1,10 @@
 //! How to turn a rewritten file back, so that later edits to its other blocks can stay.
 //!
 //! The old text is spelt as pieces of the new, so only the words that a fix took out are stored.
+//! The new text counts without its spacing, so `terraform fmt` does not get in the way.
 
 use crate::outcome::digest;
+use crate::syntax::lexer::{self, Kind};
 use crate::syntax::{File, Span, SyntaxError, trivia};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
@@ -24,7 +26,7 @@ pub struct Region {
     lead: usize,
     parts: usize,
     digest: String,
-    /// The old text. `%{START+LENGTH}` stands for those bytes of the new, and `%%` for `%`.
+    /// The old text. `%{START+LENGTH}` stands for those bytes of the unspaced new, and `%%` for `%`.
     pub was: String,
 }
 
@@ -121,8 +123,9 @@ pub fn regions(old: &File, new: &File) -> Result<Vec<Region>, SyntaxError> {
         let block = new.headings.get(to.start + lead).cloned().flatten().unwrap_or_default();
         let texts = [old.span(from)?.of(&old.text), new.span(to.clone())?.of(&new.text)];
         // Stored with plain line ends, it fits a checkout on any system.
-        let is_crlf = texts.iter().all(|it| with_crlf(&with_lf(it)) == **it);
-        let [was, now] = texts.map(|it| if is_crlf { with_lf(it) } else { it.to_owned() });
+        let is_crlf = texts.iter().all(|it| is_all_crlf(it));
+        let was = if is_crlf { with_lf(texts[0]) } else { texts[0].to_owned() };
+        let now = unspaced(texts[1]);
         Some(Region {
             block,
             lead,
@@ -146,13 +149,13 @@ pub fn reversed(file: &File, regions: &[Region]) -> Result<File, Error> {
         let fitting = |&at: &usize| {
             let start = at.checked_sub(region.lead)?;
             let span = parts.span(start..start.checked_add(region.parts)?)?;
-            let now = span.of(&parts.text);
-            match hex(now) == region.digest {
-                true => Some((span, spelt_out(&region.was, now))),
-                false => (hex(&with_lf(now)) == region.digest).then(|| {
-                    (span, spelt_out(&region.was, &with_lf(now)).map(|it| with_crlf(&it)))
-                }),
-            }
+            let (written, now) = (span.of(&parts.text), unspaced(span.of(&parts.text)));
+            let in_its_style = |was: String| match written.contains('\n') && is_all_crlf(written) {
+                true if !was.contains("\r\n") => with_crlf(&was),
+                _ => was,
+            };
+            (hex(&now) == region.digest)
+                .then(|| (span, spelt_out(&region.was, &now).map(in_its_style)))
         };
         let found = by_heading.get(&*region.block).into_iter().flatten().find_map(fitting);
         let (span, was) = found.ok_or_else(|| Error::Edited(region.block.clone()))?;
@@ -173,12 +176,26 @@ pub fn reversed(file: &File, regions: &[Region]) -> Result<File, Error> {
     old.check().map_err(Error::Syntax).map(|()| old)
 }
 
-/// `old`, with each line or word that `new` has too as a piece of `new`.
+/// The tokens of `code`, with a space only between words, and LF for each line end.
+fn unspaced(code: &str) -> String {
+    let code = with_lf(code);
+    let (mut text, mut end, mut follows_word) = (String::new(), 0, false);
+    for token in lexer::tokens(&code) {
+        let is_word = matches!(token.kind, Kind::Word | Kind::Number);
+        text.extend((is_word && follows_word && token.span.start > end).then_some(' '));
+        text += token.span.of(&code);
+        (end, follows_word) = (token.span.end, is_word);
+    }
+    // A region may start inside a comment, which is no code to the lexer.
+    text + &code[end..]
+}
+
+/// `old`, with each word that `new` has too as a piece of `new`.
 fn spelt_from(old: &str, new: &str) -> String {
     let offset = |part: &str| part.as_ptr() as usize - new.as_ptr() as usize;
     let words = WORD.find_iter(new).map(|it| it.as_str()).filter(|it| it.len() > 1);
     let mut known: HashMap<&str, usize> = HashMap::new();
-    for part in new.split_inclusive('\n').chain(words) {
+    for part in words {
         known.entry(part).or_insert_with(|| offset(part));
     }
     let (mut spelt, mut piece) = (String::new(), 0..0);
@@ -188,18 +205,15 @@ fn spelt_from(old: &str, new: &str) -> String {
         }
         *piece = 0..0;
     };
-    for line in old.split_inclusive('\n') {
-        let words = || WORD.find_iter(line).map(|it| it.as_str()).collect();
-        for part in if known.contains_key(line) { vec![line] } else { words() } {
-            if piece.start < piece.end && new[piece.end..].starts_with(part) {
-                piece.end += part.len();
-                continue;
-            }
-            close(&mut spelt, &mut piece);
-            match known.get(part) {
-                Some(&start) => piece = start..start + part.len(),
-                None => spelt += &part.replace('%', "%%"),
-            }
+    for part in WORD.find_iter(old).map(|it| it.as_str()) {
+        if piece.start < piece.end && new[piece.end..].starts_with(part) {
+            piece.end += part.len();
+            continue;
+        }
+        close(&mut spelt, &mut piece);
+        match known.get(part) {
+            Some(&start) => piece = start..start + part.len(),
+            None => spelt += &part.replace('%', "%%"),
         }
     }
     close(&mut spelt, &mut piece);
@@ -228,6 +242,10 @@ fn hex(text: &str) -> String {
 
 fn with_lf(text: &str) -> String {
     text.replace("\r\n", "\n")
+}
+
+fn is_all_crlf(text: &str) -> bool {
+    with_crlf(&with_lf(text)) == text
 }
 
 fn with_crlf(text: &str) -> String {

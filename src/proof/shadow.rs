@@ -8,6 +8,7 @@ use crate::terraform::terragrunt::CACHE_FOLDER;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
+use walkdir::WalkDir;
 
 pub struct Shadow {
     top: PathBuf,
@@ -58,6 +59,16 @@ impl Shadow {
         self.top.join(PathBuf::from_iter(
             real.components().filter(|it| matches!(it, Component::Normal(_))),
         ))
+    }
+
+    /// Whether Terragrunt, run in `unit`, copied the real file and not the one here.
+    pub fn was_bypassed(&self, unit: &Path, real: &Path) -> bool {
+        let entries = WalkDir::new(self.of(unit).join(CACHE_FOLDER)).into_iter();
+        let entries = entries.filter_entry(|it| it.file_name() != ".terraform").flatten();
+        let namesakes = entries.filter(|it| Some(it.file_name()) == real.file_name());
+        let copies: Vec<Vec<u8>> = namesakes.filter_map(|it| fs::read(it.path()).ok()).collect();
+        let is_copied = |path: &Path| fs::read(path).is_ok_and(|it| copies.contains(&it));
+        is_copied(real) && !is_copied(&self.of(real))
     }
 
     /// `text` with each path in the shadow as the real one.

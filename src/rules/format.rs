@@ -171,9 +171,7 @@ impl Rule {
                 Target::Module(source) => source.split('/').take(1).collect(),
             };
             words.sort_by_key(|word| std::cmp::Reverse(word.len()));
-            // A type recurs in every reference, so any argument but a plain word is rarer.
-            let is_rarer = self.word().contains('_') || words[0].len() < self.word().len();
-            words.insert(if is_rarer { 0 } else { words.len() }, self.word());
+            words.push(self.word());
             words.into_iter().filter(|word| !word.is_empty()).map(str::to_owned).collect()
         })
     }

@@ -1,6 +1,6 @@
 //! One file's text, parsed a top-level item at a time, on demand.
 
-use super::outline::{Outlined, TOP_LEVEL_KINDS, block_openers, outline};
+use super::outline::{Outlined, TOP_LEVEL_KINDS, block_openers, opener_key, outline};
 use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
@@ -61,10 +61,11 @@ pub struct File {
     /// What is on disk, if that is JSON.
     json: Option<String>,
     has_escaped_bytes: bool,
+    is_override: bool,
     /// For a file that is not on disk, the code that makes it.
     pub generator: Option<(Arc<File>, Span)>,
     entries: OnceLock<Result<Vec<Entry>, SyntaxError>>,
-    openers: OnceLock<Option<Vec<[Span; 2]>>>,
+    openers: OnceLock<Option<Vec<u64>>>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -130,6 +131,9 @@ impl File {
             text,
             json: None,
             has_escaped_bytes: false,
+            is_override: Self::is_override_name(
+                &path.file_name().unwrap_or_default().to_string_lossy(),
+            ),
             generator: None,
             entries: OnceLock::new(),
             openers: OnceLock::new(),
@@ -158,7 +162,7 @@ impl File {
     }
 
     pub fn is_override(&self) -> bool {
-        Self::is_override_name(&self.path.file_name().unwrap_or_default().to_string_lossy())
+        self.is_override
     }
 
     pub fn is_override_name(name: &str) -> bool {
@@ -183,17 +187,16 @@ impl File {
 
     /// Whether a `kind "label"` block might be in the text. `label` may be empty.
     pub fn may_declare(&self, kind: &str, label: &str) -> bool {
-        let spells = |span: &Span, word: &str| {
-            span.end - span.start == word.len() && span.of(&self.text) == word
-        };
-        let is_wanted = |[first, second]: &[Span; 2]| {
-            spells(first, kind) && (label.is_empty() || spells(second, label))
-        };
-        match self.openers.get_or_init(|| block_openers(&self.text)) {
-            Some(openers) if TOP_LEVEL_KINDS.contains(&kind) => {
-                openers.iter().any(is_wanted) || self.is_refused()
-            }
-            _ => self.may_mention(kind) && self.may_mention(label),
+        Self::may_declare_test(kind, label)(self)
+    }
+
+    /// As `may_declare`, to put to many files.
+    pub fn may_declare_test<'w>(kind: &'w str, label: &'w str) -> impl Fn(&Self) -> bool + 'w {
+        let key =
+            TOP_LEVEL_KINDS.contains(&kind).then(|| opener_key(kind.as_bytes(), label.as_bytes()));
+        move |file| match (file.openers.get_or_init(|| block_openers(&file.text)), key) {
+            (Some(openers), Some(key)) => openers.binary_search(&key).is_ok() || file.is_refused(),
+            _ => file.may_mention(kind) && file.may_mention(label),
         }
     }
 

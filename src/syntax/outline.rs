@@ -2,6 +2,7 @@
 
 use super::lexer::{Kind, Lexer, is_word_byte, unexpected};
 use super::{Span, SyntaxError};
+use std::hash::BuildHasher;
 
 pub struct Outlined {
     pub span: Span,
@@ -59,9 +60,14 @@ pub const TOP_LEVEL_KINDS: [&str; 10] = [
     "variable",
 ];
 
-/// The first two words of every line that could open such a block, found without lexing. `None` if the
+/// Stands for the blocks of one kind and first label. An empty label stands for them all.
+pub fn opener_key(kind: &[u8], label: &[u8]) -> u64 {
+    foldhash::fast::FixedState::default().hash_one((kind, label))
+}
+
+/// The sorted keys of every line that could open such a block, found without lexing. `None` if the
 /// text is odd enough to hide one.
-pub fn block_openers(text: &str) -> Option<Vec<[Span; 2]>> {
+pub fn block_openers(text: &str) -> Option<Vec<u64>> {
     let bytes = text.as_bytes();
     let run = |from: usize, holds: fn(&u8) -> bool| {
         from + bytes[from..].iter().take_while(|byte| holds(byte)).count()
@@ -78,10 +84,12 @@ pub fn block_openers(text: &str) -> Option<Vec<[Span; 2]>> {
     let mut openers = Vec::new();
     for start in std::iter::once(0).chain(memchr::memchr_iter(b'\n', bytes).map(|at| at + 1)) {
         let first = run(start, |byte| matches!(byte, b' ' | b'\t'));
-        // Nearly every line is ruled out by its first two bytes.
+        // Nearly every line is ruled out by its first three bytes.
         let is_candidate = match &bytes[first..] {
             [0x80..=0xFF, ..] => return None,
-            [a, b, ..] => TOP_LEVEL_KINDS.iter().any(|kind| kind.as_bytes()[..2] == [*a, *b]),
+            [a, b, c, ..] => {
+                TOP_LEVEL_KINDS.iter().any(|kind| kind.as_bytes()[..3] == [*a, *b, *c])
+            }
             _ => false,
         };
         if is_candidate {
@@ -90,9 +98,14 @@ pub fn block_openers(text: &str) -> Option<Vec<[Span; 2]>> {
             match bytes.get(label.end) {
                 Some(0x80..) => return None,
                 Some(b'=') => {}
-                _ => openers.push([kind, label]),
+                _ => {
+                    let [kind, label] = [kind, label].map(|it| &bytes[it.start..it.end]);
+                    openers.extend([opener_key(kind, b""), opener_key(kind, label)]);
+                }
             }
         }
     }
+    openers.sort_unstable();
+    openers.dedup();
     Some(openers)
 }

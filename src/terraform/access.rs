@@ -1,12 +1,16 @@
 //! Attribute access and indexing.
 
-use super::collection::{Collection, Kind};
+use super::collection::{Collection, Entry, Kind};
 use super::types::Type;
 use super::{Doubt, Value};
 
 impl<'a> Value<'a> {
     pub fn attribute(&self, name: &str) -> Self {
-        self.index(&Self::string(name))
+        let exact = self.as_exact().filter(|it| it.kind == Kind::Map && name.is_ascii());
+        match exact.and_then(|it| it.certain_entry(name)) {
+            Some(entry) => entry.value.clone(),
+            None => self.index(&Self::string(name)),
+        }
     }
 
     pub fn index(&self, key: &Self) -> Self {
@@ -39,19 +43,18 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Collection<'a> {
+    /// A map's known keys are strings, in order, and come before the others.
+    fn certain_entry(&self, key: &str) -> Option<&Entry<'a>> {
+        let at = self.entries.partition_point(|it| it.known_key().is_some_and(|other| other < key));
+        self.entries.get(at).filter(|entry| entry.certain && entry.known_key() == Some(key))
+    }
+
     fn find(&self, key: &Value<'a>) -> Value<'a> {
         let key =
             &key.converted(if self.kind == Kind::Map { &Type::String } else { &Type::Number });
         let exact = match self.kind {
             _ if key.is_failed() => return Value::Failed,
-            Kind::Map => key.as_text().and_then(|text| {
-                let known = self
-                    .entries
-                    .partition_point(|entry| entry.key.as_text().is_some_and(|other| other < text));
-                self.entries
-                    .get(known)
-                    .filter(|entry| entry.certain && entry.key.as_text() == Some(text))
-            }),
+            Kind::Map => key.as_text().and_then(|text| self.certain_entry(&text)),
             Kind::List if self.gap.is_none() => {
                 key.as_index().and_then(|index| self.entries.get(index))
             }

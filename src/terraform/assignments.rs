@@ -1,6 +1,5 @@
 //! What sets a root's variables, in Terraform's order: flags, var files, `TF_VAR_` and Terragrunt.
 
-use super::source::file_names;
 use super::terragrunt::{Input, Setter, Unit};
 use super::trace::Supplier;
 use super::{Doubt, Problem, Root, Scope, Value, VariableFlag, var_files};
@@ -84,8 +83,9 @@ impl<'a> Root<'a> {
             match self.unit {
                 Some(unit) => self.load_unit(unit, &mut assignments),
                 None => {
-                    let mut names = Vec::from_iter(file_names(&self.dir));
-                    names.retain(|name| var_files::is_automatic(name));
+                    let all = self.module.session.workspace.disk.file_names(&self.dir);
+                    let mut names =
+                        Vec::from_iter(all.iter().filter(|it| var_files::is_automatic(it)));
                     names.sort_by_key(|name| name.contains(".auto.tfvars"));
                     for name in names {
                         self.load(self.read(&self.dir.join(name)), &mut assignments);

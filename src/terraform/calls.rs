@@ -114,18 +114,41 @@ impl<'a> Module<'a> {
         })
     }
 
-    fn may_reach(&'a self, type_name: &str) -> bool {
-        let (mut pending, mut seen) = (vec![self], HashSet::new());
-        while let Some(module) = pending.pop() {
-            if module.declares("resource", type_name) {
-                return true;
+    /// This module, and all that it may call at any depth.
+    fn with_callees(&'a self) -> &'a [&'a Self] {
+        self.with_callees.get_or_init(|| {
+            let (mut found, mut seen) =
+                (vec![self], HashSet::from_iter([std::ptr::from_ref(self)]));
+            let mut next = 0;
+            while let Some(&module) = found.get(next) {
+                let computed = module.computed_calls().flat_map(|(_, dirs)| dirs);
+                let callees = (module.likely_callees().iter().map(|it| it.1))
+                    .chain(computed.map(|dir| self.session.module(dir)));
+                found.extend(callees.filter(|it| seen.insert(std::ptr::from_ref(*it))));
+                next += 1;
             }
-            let computed = module.computed_calls().flat_map(|(_, dirs)| dirs);
-            let callees = (module.likely_callees().iter().map(|it| it.1))
-                .chain(computed.map(|dir| self.session.module(dir)));
-            pending.extend(callees.filter(|it| seen.insert(std::ptr::from_ref(*it))));
+            found
+        })
+    }
+
+    fn may_reach(&'a self, type_name: &str) -> bool {
+        self.with_callees().iter().any(|it| it.declares("resource", type_name))
+    }
+
+    /// Every module that may be under one root with this one, found without evaluating anything.
+    /// `None` where Terragrunt or a pinned copy may add others.
+    pub fn relatives(&'a self) -> Option<Vec<&'a Self>> {
+        let (graph, mut seen) = (&self.session.workspace.graph, HashSet::new());
+        let above = graph.with_callers(self.dir());
+        if above.iter().any(|dir| graph.units.contains_key(*dir) || graph.pins.contains_key(*dir)) {
+            return None;
         }
-        false
+        let below = above.into_iter().flat_map(|dir| self.session.module(dir).with_callees());
+        Some(below.copied().filter(|it| seen.insert(std::ptr::from_ref(*it))).collect())
+    }
+
+    pub fn is_called(&self) -> bool {
+        self.session.workspace.graph.callers.contains_key(self.dir())
     }
 
     /// The calls below which there may be a resource of this type.

@@ -29,6 +29,13 @@ impl<'a> Entry<'a> {
     pub fn new(key: Value<'a>, value: Value<'a>) -> Self {
         Self { key, value, certain: true }
     }
+
+    pub(super) fn known_key(&self) -> Option<&str> {
+        match self.key.plain() {
+            Value::String(key) => Some(key),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -165,8 +172,8 @@ impl<'a> Builder<'a> {
         // Nearly every map is this simple, and the general way is several times slower.
         if self.entries.iter().all(|entry| entry.certain && matches!(entry.key, Value::String(_))) {
             self.entries.reverse();
-            self.entries.sort_by_key(|entry| entry.key.as_text());
-            return self.entries.dedup_by_key(|entry| entry.key.as_text());
+            self.entries.sort_by(|a, b| a.known_key().cmp(&b.known_key()));
+            return self.entries.dedup_by(|a, b| a.known_key() == b.known_key());
         }
         let mut known: BTreeMap<Rc<str>, Entry<'a>> = BTreeMap::new();
         let mut vague: Vec<Entry<'a>> = Vec::new();

@@ -8,8 +8,8 @@ use super::{Declaration, Env, Repetition, Scope};
 use super::{Doubt, Hint};
 use crate::syntax::ast::{self, ExprKind};
 use crate::syntax::{Expr, quote};
+use foldhash::HashMap;
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
 /// A larger `count` is treated as unknown.

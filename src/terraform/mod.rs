@@ -51,8 +51,8 @@ pub use doubt::{Doubt, Hint};
 pub use eval::Env;
 pub use instances::Instance;
 pub use load::{
-    CallGraph, ComputedCalls, Inputs, RootId, Route, Workspace, cleaned, downloads, roots, source,
-    var_files,
+    CallGraph, ComputedCalls, Disk, Inputs, RootId, Route, Workspace, cleaned, downloads, roots,
+    source, var_files,
 };
 pub use module::Module;
 pub use referrers::Referrer;

@@ -3,7 +3,9 @@
 use super::source::Source;
 use super::{Declaration, Problem, Session};
 use crate::syntax::{Attribute, Block, Expr, File, Heading, Item, Span, SyntaxError};
+use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
+use memchr::memmem::Finder;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -34,12 +36,14 @@ struct Locals<'a> {
 pub struct Module<'a> {
     pub session: &'a Session<'a>,
     source: &'a Source,
-    indexes: RefCell<HashMap<(String, String), Rc<Index<'a>>>>,
+    /// By kind, and then by type.
+    indexes: RefCell<HashMap<CompactString, HashMap<CompactString, Rc<Index<'a>>>>>,
     locals: OnceCell<RefCell<Locals<'a>>>,
     settings: OnceCell<Vec<Block<'a>>>,
     providers: OnceCell<Vec<Block<'a>>>,
     pub(super) hidden_variables: OnceCell<BTreeSet<&'a str>>,
     pub(super) callees: OnceCell<Vec<(String, &'a Module<'a>)>>,
+    pub(super) with_callees: OnceCell<Vec<&'a Module<'a>>>,
     /// For what a Terragrunt unit runs, the module of its source and that of its own files.
     pub(super) parts: OnceCell<[&'a Self; 2]>,
     is_broken: Cell<bool>,
@@ -56,6 +60,7 @@ impl<'a> Module<'a> {
             providers: OnceCell::new(),
             hidden_variables: OnceCell::new(),
             callees: OnceCell::new(),
+            with_callees: OnceCell::new(),
             parts: OnceCell::new(),
             is_broken: Cell::new(false),
         }
@@ -94,7 +99,8 @@ impl<'a> Module<'a> {
 
     /// `type_name` is empty for the kinds that have none.
     fn headings(&self, kind: &str, type_name: &str) -> Vec<Heading<'a>> {
-        let files = self.files().filter(|file| file.may_declare(kind, type_name));
+        let may_declare = File::may_declare_test(kind, type_name);
+        let files = self.files().filter(|file| may_declare(file));
         files.flat_map(|file| self.headings_in(file, kind, type_name)).collect()
     }
 
@@ -115,8 +121,7 @@ impl<'a> Module<'a> {
     }
 
     fn index(&self, kind: &str, type_name: &str) -> Rc<Index<'a>> {
-        let key = (kind.to_owned(), type_name.to_owned());
-        if let Some(found) = self.indexes.borrow().get(&key) {
+        if let Some(found) = self.indexes.borrow().get(kind).and_then(|it| it.get(type_name)) {
             return found.clone();
         }
         let mut index = Index::default();
@@ -140,7 +145,8 @@ impl<'a> Module<'a> {
             }
         }
         let index = Rc::new(index);
-        self.indexes.borrow_mut().insert(key, index.clone());
+        let mut indexes = self.indexes.borrow_mut();
+        indexes.entry(kind.into()).or_default().insert(type_name.into(), index.clone());
         index
     }
 
@@ -207,9 +213,14 @@ impl<'a> Module<'a> {
         });
         let Locals { by_name, unread, searches } = &mut *locals.borrow_mut();
         *searches += 1;
-        for file in
-            unread.extract_if(.., |file| *searches > MAX_LOCAL_SEARCHES || may_assign(file, name))
-        {
+        let finder = Finder::new(name);
+        // Terraform rejects a second definition, except in an override file.
+        let is_known = by_name.get(name).is_some_and(|it| !it.file.is_override());
+        let is_wanted = |file: &mut &File| {
+            *searches > MAX_LOCAL_SEARCHES
+                || ((!is_known || file.is_override()) && may_assign(file, &finder))
+        };
+        for file in unread.extract_if(.., is_wanted) {
             let blocks = self
                 .parse(&self.headings_in(file, "locals", ""))
                 .into_iter()
@@ -254,13 +265,14 @@ impl<'a> Module<'a> {
             .any(|settings| settings.block("backend").or(settings.block("cloud")).is_some())
     }
 
-    pub(super) fn declares(&self, kind: &str, type_name: &str) -> bool {
+    pub fn declares(&self, kind: &str, type_name: &str) -> bool {
         !self.index(kind, type_name).slots.is_empty()
     }
 }
 
-/// Whether the text has `name` before an `=` or a comment.
-fn may_assign(file: &File, name: &str) -> bool {
-    let is_assigned = |at: usize| file.text[at + name.len()..].trim_start().starts_with(['=', '/']);
-    file.text.is_empty() || memchr::memmem::find_iter(file.text.as_bytes(), name).any(is_assigned)
+/// Whether the text has the name before an `=` or a comment.
+fn may_assign(file: &File, name: &Finder<'_>) -> bool {
+    let is_assigned =
+        |at: usize| file.text[at + name.needle().len()..].trim_start().starts_with(['=', '/']);
+    file.text.is_empty() || name.find_iter(file.text.as_bytes()).any(is_assigned)
 }

@@ -1,6 +1,6 @@
 //! Which resources point at a given one, across locals, variables and outputs.
 
-use super::{Declaration, Instance, Origin, Scope, Value};
+use super::{Declaration, Instance, Module, Origin, Scope, Value};
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
@@ -45,11 +45,24 @@ impl<'a> Scope<'a> {
 
     /// The instances of the resources of a type, in this scope and in the modules that it calls.
     pub fn instances_below(&'a self, type_name: &str) -> Vec<Rc<Instance<'a>>> {
+        self.instances_below_where(type_name, |_, _| true)
+    }
+
+    /// As `instances_below`, for the resources that are wanted. The others are not evaluated.
+    pub fn instances_below_where(
+        &'a self,
+        type_name: &str,
+        is_wanted: impl Fn(&'a Module<'a>, &'a Declaration<'a>) -> bool,
+    ) -> Vec<Rc<Instance<'a>>> {
         let (mut pending, mut found) = (VecDeque::from([self]), Vec::new());
         while let Some(scope) = pending.pop_front() {
             let calls = scope.module.calls_reaching(type_name).into_iter();
             pending.extend(calls.flat_map(|call| scope.children(call)));
-            let resources = scope.module.resources(type_name).into_iter();
+            let resources = scope
+                .module
+                .resources(type_name)
+                .into_iter()
+                .filter(|it| is_wanted(scope.module, it));
             found.extend(resources.flat_map(|it| scope.instances(it).all.clone()));
         }
         found

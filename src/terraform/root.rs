@@ -2,7 +2,6 @@
 
 use super::assignments::Assignments;
 use super::environments::Environment;
-use super::source::file_names;
 use super::state::State;
 use super::terragrunt::Unit;
 use super::value::Value;
@@ -110,7 +109,7 @@ impl<'a> Root<'a> {
             || self.state().is_some()
             || self.module.has_backend()
             || self.module.providers().iter().any(|it| !LOCAL_PROVIDERS.contains(&it.label(0)))
-            || file_names(&self.dir).iter().any(is_sign)
+            || self.module.session.workspace.disk.file_names(&self.dir).iter().any(is_sign)
     }
 
     /// Whether the values of its variables say anything about a real deployment.

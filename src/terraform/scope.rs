@@ -7,6 +7,7 @@ use super::value::Value;
 use super::{Declaration, Env, Instance, Module, Root, RootId, Session};
 use super::{Doubt, Hint};
 use crate::syntax::Expr;
+use compact_str::CompactString;
 use foldhash::HashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -29,7 +30,7 @@ pub struct Scope<'a> {
     pub module: &'a Module<'a>,
     parent: Parent<'a>,
     /// `None` while it is being evaluated.
-    values: RefCell<HashMap<(&'static str, String), Option<Value<'a>>>>,
+    values: RefCell<HashMap<(&'static str, CompactString), Option<Value<'a>>>>,
     instances: RefCell<HashMap<Address<'a>, Rc<Instances<'a>>>>,
     /// Values for expressions that cannot be evaluated, by their canonical text.
     assumptions: RefCell<HashMap<String, Value<'a>>>,
@@ -185,7 +186,7 @@ impl<'a> Scope<'a> {
         name: &str,
         evaluate: impl FnOnce() -> Value<'a>,
     ) -> Value<'a> {
-        let key = (namespace, name.to_owned());
+        let key = (namespace, CompactString::from(name));
         if let Some(known) = self.values.borrow().get(&key) {
             let cycle = || Doubt::at_apply(format!("{namespace}.{name}, which refers to itself"));
             return known.clone().unwrap_or_else(|| Value::unknown(cycle()));

@@ -7,8 +7,10 @@ use super::value::Value;
 use super::var_files::is_var_file;
 use super::{Declaration, Module, Root, RootId, Scope, VariableFlag, Workspace};
 use crate::syntax::{File, Span, SyntaxError};
+use foldhash::HashMap;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -52,7 +54,7 @@ pub struct Session<'a> {
     pub(super) is_for_imports: bool,
     /// Set if this session evaluates Terragrunt's files.
     pub(super) terragrunt: OnceCell<Reader<'a>>,
-    modules: RefCell<HashMap<PathBuf, &'a Module<'a>>>,
+    modules: RefCell<HashMap<&'a OsStr, &'a Module<'a>>>,
     scopes: RefCell<HashMap<&'a Path, Rc<[&'a Scope<'a>]>>>,
     /// Var files as a pass has left them.
     var_files: RefCell<HashMap<&'a Path, &'a File>>,
@@ -116,7 +118,7 @@ impl<'a> Session<'a> {
             self.var_files.borrow_mut().insert(&file.path, file);
         }
         let module = self.unlisted_module(source);
-        self.modules.borrow_mut().insert(module.dir().to_owned(), module);
+        self.modules.borrow_mut().insert(module.dir().as_os_str(), module);
         module
     }
 
@@ -127,7 +129,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn module(&'a self, dir: &Path) -> &'a Module<'a> {
-        let loaded = self.modules.borrow().get(dir).copied();
+        let loaded = self.modules.borrow().get(dir.as_os_str()).copied();
         loaded.unwrap_or_else(|| self.add_module(self.workspace.source(dir)))
     }
 

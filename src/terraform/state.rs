@@ -120,7 +120,11 @@ impl State {
     pub fn before(plan: &Plan, tracked: &Tracked) -> Self {
         let mut state = Self { tracked: tracked.clone(), ..Self::default() };
         for stored in plan.stored.iter().filter(|it| tracked.contains_key(&*it.address.type_name)) {
-            state.add(&stored.address.text, &stored.address.type_name, &stored.values().to_json());
+            let values = stored.values();
+            let mut attributes = values.to_revealed_json();
+            // Only the ID can be printed.
+            attributes.get_mut("id").into_iter().for_each(|id| *id = values.get("id").to_json());
+            state.add(&stored.address.text, &stored.address.type_name, &attributes);
         }
         state
     }

@@ -6,7 +6,7 @@ use crate::kit::{ResourceType, StateStep};
 use crate::outcome::digest;
 use crate::terraform::Address;
 use crate::terraform::source::{RECORD_FILE, configuration_files, is_configuration};
-use crate::terraform::var_files;
+use crate::terraform::{Disk, var_files};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -102,7 +102,7 @@ impl Journal {
         let new = new.map(|(name, _)| name.as_str()).chain([RECORD_FILE]);
         let paths: BTreeSet<PathBuf> =
             new.map(|name| dir.join(name)).chain(configuration_files(dir)).collect();
-        for path in paths.into_iter().chain(var_files::near(dir)) {
+        for path in paths.into_iter().chain(var_files::near(dir, &Disk::default())) {
             let Some(entry) = self.files.get(&key(dir, &path)) else { continue };
             let file = real(&path);
             let copy = copies::named(&file, &entry.copy)

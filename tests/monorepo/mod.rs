@@ -7,6 +7,7 @@ mod import_blocks;
 mod owners;
 mod reading;
 mod remote_modules;
+mod rivals;
 pub mod samples;
 mod secrets;
 mod shell;

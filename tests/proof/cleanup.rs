@@ -76,3 +76,16 @@ fn a_block_in_a_file_of_the_users_is_not_touched() {
     tree.run(&["cleanup", "--write"]).succeeds();
     assert_eq!(tree.read("imports.tf"), own);
 }
+
+#[test]
+fn the_workspaces_of_a_write_are_known_to_its_rollback_and_cleanup() {
+    let flags = ["--workspace=default", "--workspace=staging"];
+    let script = migrated(&flags).run(&["rollback", "--imports=commands"]).succeeds().stdout;
+    assert!(script.contains("TF_WORKSPACE=staging terraform state rm"), "{script}");
+
+    let tree = migrated(&flags).with("default.json", state(&[GROUP]));
+    tree.run(&["rollback", "--write"]).succeeds();
+    let run = tree.run(&["cleanup", "--write", "--state=.@default=default.json"]).succeeds();
+    run.says("no state or plan of .@staging");
+    assert!(tree.path("tfsettle_removed.tf").exists());
+}

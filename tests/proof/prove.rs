@@ -181,3 +181,37 @@ fn why_proves_its_fixes_too() {
         assert_eq!(tree.read("main.tf") == code, status == 1);
     }
 }
+
+#[test]
+fn an_excluded_caller_is_named() {
+    let caller = HIDES_TEAM.to_owned() + &call("m", "../m", "");
+    let tree = Tree::repo(&[
+        ("a/main.tf", &caller),
+        ("b/main.tf", &caller),
+        ("m/main.tf", &group("name = \"web\"")),
+    ]);
+    tree.write(".tfsettle.hcl", "version = 1\nexclude = [\"b\"]\n");
+    prove(&tree, &terraform("", &[])).succeeds().says("b runs rewritten code, but is excluded");
+}
+
+#[test]
+fn a_plan_that_loads_the_old_code_proves_nothing() {
+    let tree = Tree::repo(&[("m/main.tf", &drifting_code())]);
+    let module = tree.path("m").canonicalize().unwrap();
+    tree.write("live/terragrunt.hcl", format!("terraform {{\n  source = {module:?}\n}}\n"));
+    let bin = terraform(
+        &format!("mkdir .terragrunt-cache 2>/dev/null; cp -R {module:?} .terragrunt-cache"),
+        &[],
+    );
+    std::fs::rename(bin.path("terraform"), bin.path("terragrunt")).unwrap();
+    prove(&tree, &bin).exits(1).says("the plan did not load the fixes");
+
+    let tree = Tree::repo(&[("m/main.tf", &drifting_code())]);
+    let module = tree.path("m").canonicalize().unwrap().display().to_string();
+    tree.write("a/main.tf", call("m", &module, "") + HIDES_TEAM);
+    let manifest =
+        json!({"Modules": [{"Key": "m", "Source": format!("file://{module}"), "Dir": module}]});
+    tree.write("a/.terraform/modules/modules.json", manifest.to_string());
+    prove(&tree, &terraform("", &[])).fails().says("module.m is an absolute path");
+    assert_eq!(tree.read("m/main.tf"), drifting_code());
+}

@@ -129,3 +129,14 @@ fn a_stored_record_of_version_1_rolls_back() {
     assert_eq!(tree.read("main.tf"), drifting_code());
     assert!(tree.read("tfsettle_removed.tf").contains(TAG));
 }
+
+#[test]
+fn formatting_is_no_edit_but_a_space_in_a_string_is() {
+    let tree = migrated(&[]);
+    let written = tree.read("main.tf");
+    tree.write("main.tf", written.replace("\"shop\"", "\"shop \""));
+    tree.run(&WRITE).fails();
+    tree.write("main.tf", written.replace("  name = ", "\tname=").replace("key = ", "key      = "));
+    tree.run(&WRITE).succeeds();
+    assert_eq!(tree.read("main.tf"), drifting_code());
+}

@@ -109,14 +109,39 @@ fn what_cannot_be_judged_is_an_error() {
 fn a_creation_that_a_fix_declares_harmless_needs_no_import() {
     let code = "resource \"aws_iam_policy_attachment\" \"all\" {\n  name       = \"all\"\n  \
                 policy_arn = \"arn:aws:iam::aws:policy/Read\"\n  roles      = [\"app\"]\n}\n";
-    let tree = Tree::repo(&[("main.tf", &format!("{code}\nresource \"aws_iam_role\" \"app\" {{}}\n"))]);
+    let tree =
+        Tree::repo(&[("main.tf", &format!("{code}\nresource \"aws_iam_role\" \"app\" {{}}\n"))]);
     tree.run(&["--write", "--all"]).succeeds();
     let policy = "arn:aws:iam::aws:policy/Read";
     let role = json!({"id": "app", "name": "app", "managed_policy_arns": [policy]});
     let (address, values) =
         ("aws_iam_role_policy_attachment.all_app", json!({"role": "app", "policy_arn": policy}));
-    let plan = Plan::new().steady("aws_iam_role.app", role).change(address, "create", Value::Null, values);
+    let plan =
+        Plan::new().steady("aws_iam_role.app", role).change(address, "create", Value::Null, values);
     verify(&tree, &plan, &[]).succeeds();
     std::fs::remove_file(tree.path(RECORD)).unwrap();
     verify(&tree, &plan, &[]).exits(1).says("should be imported");
+}
+
+#[test]
+fn a_rule_that_the_plan_hides_still_has_to_be_imported() {
+    let rule = "protocol = \"tcp\"\nfrom_port = 1\nto_port = 1\ncidr_blocks = [var.office]";
+    let code = format!(
+        "variable \"office\" {{\nsensitive = true\n}}\nresource \"aws_security_group\" \"a\" {{\ningress {{\n{rule}\n}}\n}}\n\
+         resource \"aws_vpc_security_group_ingress_rule\" \"b\" {{\nsecurity_group_id = aws_security_group.a.id\n}}\n"
+    );
+    let tree = Tree::repo(&[("main.tf", &code)]);
+    tree.run(&["--write"]).succeeds();
+    let mut rule =
+        json!({"protocol": "tcp", "from_port": 1, "to_port": 1, "cidr_blocks": ["192.0.2.7/32"]});
+    let mut plan = Plan::new()
+        .steady("aws_security_group.a", json!({"id": "sg-1", "ingress": [rule], "egress": []}));
+    plan.0["prior_state"]["values"]["root_module"]["resources"][0]["sensitive_values"] =
+        json!({"ingress": true});
+    (rule["type"], rule["security_group_id"]) = (json!("ingress"), json!("sg-1"));
+    let plan = plan.change("aws_security_group_rule.a_ingress_tcp_1", "create", Value::Null, rule);
+    let plan = plan.marking("after_sensitive", json!({"cidr_blocks": [true]}));
+    verify(&tree, &plan, &[]).exits(1).says("should be imported");
+    let imports = tree.run(&["imports", "--plan=plan.json"]).stdout;
+    assert!(imports.contains("# terraform import") && !imports.contains("192.0.2.7"), "{imports}");
 }

@@ -1,8 +1,9 @@
 //! declared-twice: a bucket, a topic or the like has one policy, and two resources write it.
 
-use crate::kit::rivals::{self, Contest, Symbol, Symbols};
+use crate::kit::rivals::{self, Contest, Stake, Symbol, Symbols};
 use crate::kit::{Context, Finding, Refusal};
-use crate::terraform::Instance;
+use crate::syntax::ast::{self, StepKind};
+use crate::terraform::{Declaration, Instance, Module, Repetition};
 
 const POLICY: &str = "policy";
 
@@ -74,8 +75,8 @@ pub const TRIGGERS: &[&[&str]] = &{
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
-    let types = context.module.resource_types();
-    for setting @ Setting(_, parent, noun) in SETTINGS.iter().filter(|it| types.contains(it.0)) {
+    let is_declared = |it: &&Setting| context.module.declares("resource", it.0);
+    for setting @ Setting(_, parent, noun) in SETTINGS.iter().filter(is_declared) {
         let merge = match *noun {
             POLICY => "merge the statements into one policy, as `source_policy_documents` does",
             _ => "keep one resource, with all the settings",
@@ -102,12 +103,27 @@ impl Contest for Setting {
         [self.0].into_iter().chain((self.2 == POLICY).then_some(self.1.type_name)).collect()
     }
 
+    fn is_object(&self, resource: &Declaration<'_>) -> bool {
+        resource.type_name() == self.1.type_name
+    }
+
+    fn stake<'a>(&self, module: &'a Module<'a>, resource: &'a Declaration<'a>) -> Stake<'a> {
+        match resource.type_name() == self.0 {
+            true => own_parent(module, resource, self.1).map_or(Stake::Unknown, Stake::In),
+            false if resource.value(POLICY).is_some() => Stake::In(resource),
+            false => Stake::None,
+        }
+    }
+
     fn object<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Option<Symbol> {
         let Setting(type_name, parent, _) = self;
-        if instance.declaration.ignores_all() || instance.declaration.ignores(POLICY) {
+        let resource = instance.declaration;
+        let is_setting = resource.type_name() == *type_name;
+        let ignores_a_part = || resource.block.items().any(|it| resource.ignores(it.name()));
+        if resource.ignores_all() || resource.ignores(POLICY) || (is_setting && ignores_a_part()) {
             return None;
         }
-        let name = if instance.declaration.type_name() == *type_name {
+        let name = if is_setting {
             let value = instance.argument(parent.argument);
             match value.origin().map(|it| &it.instance) {
                 _ if value.is_null() || value.as_text().as_deref() == Some("") => None,
@@ -139,6 +155,25 @@ impl Contest for Setting {
     fn clash(&self, one: &Self::Wish, other: &Self::Wish) -> bool {
         one.zip(*other).is_some_and(|(one, other)| one != other)
     }
+}
+
+/// The parent in the same module, if each instance of `setting` points at another instance of it.
+fn own_parent<'a>(
+    module: &'a Module<'a>,
+    setting: &Declaration<'a>,
+    parent: Parent,
+) -> Option<&'a Declaration<'a>> {
+    let link = setting.value(parent.argument)?;
+    let (type_name, [name, steps @ ..]) = link.node.as_reference()? else { return None };
+    let is_own_key = |key: &ast::Expr| {
+        key.as_member_of("each") == Some("key") || key.as_member_of("count") == Some("index")
+    };
+    let repetition = setting.repetition();
+    let is_one_each = matches!(repetition, Repetition::Single)
+        || repetition.as_switch().is_some()
+        || matches!(steps.first().map(|it| &it.kind), Some(StepKind::Index(key)) if is_own_key(key));
+    let found = (type_name == parent.type_name && is_one_each).then_some(name.name()?)?;
+    module.declaration("resource", type_name, found)
 }
 
 /// An input that is not known may well be null, which leaves the policy to others.

@@ -5,7 +5,7 @@ use crate::kit::Refusal;
 use crate::kit::{Context, Finding, Fix};
 use crate::terraform::{Declaration, Nested};
 
-pub const TRIGGERS: &[&[&str]] = &[&["ebs_block_device", "aws_instance", "tags"]];
+pub const TRIGGERS: &[&[&str]] = &[&["aws_instance", "ebs_block_device", "tags"]];
 
 pub fn check<'a>(context: &Context<'a>) -> Vec<Finding<'a>> {
     let instances = context.resources_holding("aws_instance", "ebs_block_device").into_iter();

@@ -3,6 +3,7 @@
 use crate::edit::code::{self, Code};
 use crate::kit::extract::{self, Extraction, Form, Mapping, Piece};
 use crate::kit::{self, Context, Finding, Fix, Refusal, Site};
+use crate::syntax::Expr;
 use crate::terraform::providers::Provider;
 use crate::terraform::{Declaration, Instance, Value};
 use std::rc::Rc;
@@ -52,7 +53,7 @@ fn rival_of<'a>(own: &Instance<'a>) -> Option<Rc<Instance<'a>>> {
     let attaching = |type_name: &str| match (policy.origin(), policy.as_text()) {
         (Some(origin), _) => origin.instance.referrers(type_name, POLICY),
         (None, Some(text)) => own.env.scope.resources_naming(&text, type_name, POLICY),
-        (None, None) => Vec::new(),
+        (None, None) => spelt_alike(own, type_name),
     };
     let claimed = PRINCIPALS.into_iter().filter(|[list, ..]| !own.declaration.ignores(list));
     claimed.into_iter().find_map(|[list, single, argument]| {
@@ -67,8 +68,36 @@ fn rival_of<'a>(own: &Instance<'a>) -> Option<Rc<Instance<'a>>> {
         let lists = attaching(EXCLUSIVE).into_iter().filter(|it| {
             it.argument(list).entries().iter().any(|it| it.certain && is_left_out(&it.value))
         });
-        singles.chain(lists).find(|it| !std::ptr::eq(&**it, own) && Provider::is_shared(it, own))
+        let roles = (list == "roles").then(|| roles_listing(own, &policy)).into_iter().flatten();
+        let roles = roles.filter(|it| is_left_out(&Value::Resource(it.clone()).attribute("name")));
+        let mut all = singles.chain(lists).chain(roles);
+        all.find(|it| !std::ptr::eq(&**it, own) && Provider::is_shared(it, own))
     })
+}
+
+/// The resources beside `own` whose policy has the same code, and so the same value, known or not.
+fn spelt_alike<'a>(own: &Instance<'a>, type_name: &str) -> Vec<Rc<Instance<'a>>> {
+    let (scope, code) = (own.env.scope, |it: &Declaration<'a>| it.value(POLICY));
+    let Some(policy) = code(own.declaration).filter(|it| !is_per_instance(*it)) else {
+        return Vec::new();
+    };
+    let alike = scope.module.resources(type_name).into_iter();
+    let alike = alike.filter(|it| code(it).is_some_and(|it| it.canonical() == policy.canonical()));
+    alike.flat_map(|it| scope.instances(it).all.clone()).collect()
+}
+
+fn roles_listing<'a>(own: &Instance<'a>, policy: &Value<'a>) -> Vec<Rc<Instance<'a>>> {
+    const LIST: &str = "managed_policy_arns";
+    let has_list =
+        |_: &_, role: &Declaration<'a>| role.value(LIST).is_some() && !role.ignores(LIST);
+    let mut roles = own.env.scope.top().instances_below_where("aws_iam_role", has_list);
+    roles.retain(|it| it.argument(LIST).entries().iter().any(|it| it.value.is_identical(policy)));
+    roles
+}
+
+fn is_per_instance(policy: Expr<'_>) -> bool {
+    let members = [["each", "key"], ["each", "value"], ["count", "index"]];
+    members.iter().any(|[root, member]| code::reads(&[policy], root, member))
 }
 
 /// A role's `id` is its `name`.
@@ -85,9 +114,6 @@ fn split<'a>(context: &Context<'a>, resource: &'a Declaration<'a>) -> Result<Fix
     kit::require_without(resource, &["depends_on", "lifecycle", "provisioner"])
         .map_err(|it| it.or_advise(&advice))?;
     let policy = resource.value(POLICY).ok_or_else(|| Refusal::because("it names no policy"))?;
-    let is_per_instance = ["each", "count"].iter().any(|root| {
-        ["key", "value", "index"].iter().any(|member| code::reads(&[policy], root, member))
-    });
     let code = Code::of(policy).value();
     let mapping =
         Mapping { links: &[], constants: &[(POLICY, &code)], renamed: &[], is_imported: false };
@@ -98,7 +124,9 @@ fn split<'a>(context: &Context<'a>, resource: &'a Declaration<'a>) -> Result<Fix
             continue;
         };
         let pieces = Piece::default().for_elements(list, argument);
-        if is_per_instance && pieces.iter().flat_map(|it| &it.element).any(|it| it.only.is_none()) {
+        if is_per_instance(policy)
+            && pieces.iter().flat_map(|it| &it.element).any(|it| it.only.is_none())
+        {
             return Err(Refusal::new(
                 format!("both the policy and `{}` are computed", list.name()),
                 advice,

@@ -6,10 +6,10 @@ use crate::terraform::Instance;
 use std::collections::BTreeSet;
 
 pub const TRIGGERS: &[&[&str]] = &[
-    &["_iam_member", "google_"],
-    &["_iam_binding", "google_"],
-    &["_iam_policy\"", "google_"],
-    &["_iam_audit_config", "google_"],
+    &["google_", "_iam_member"],
+    &["google_", "_iam_binding"],
+    &["google_", "_iam_policy\""],
+    &["google_", "_iam_audit_config"],
 ];
 
 const SUFFIXES: [&str; 4] = ["_iam_policy", "_iam_binding", "_iam_member", "_iam_audit_config"];

@@ -11,7 +11,7 @@ use stamps::{Search, Stamp};
 use std::rc::Rc;
 use taint::Taint;
 
-pub const TRIGGERS: &[&[&str]] = &[&["timestamp("], &["uuid("], &["bcrypt("]];
+pub const TRIGGERS: &[&[&str]] = &[&["stamp("], &["uuid("], &["bcrypt("]];
 
 const KEEP_ONE: &str =
     "take the value from a `time_static` or `random_uuid` resource, which keeps the first one";

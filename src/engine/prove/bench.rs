@@ -84,7 +84,11 @@ impl Bench<'_> {
         let folders = root.modules.values().chain([&root.blank.root_dir]).map(PathBuf::as_path);
         let files = files.iter().map(|(path, content)| (&**path, &**content)).collect();
         let shadow = Shadow::new(top.path(), folders, &files)?;
-        Planner { root, shadow: Some(&shadow) }.plan(self.scratch)
+        let plan = Planner { root, shadow: Some(&shadow) }.plan(self.scratch)?;
+        match files.keys().any(|file| shadow.was_bypassed(&root.blank.root_dir, file)) {
+            true => Err(planner::Error::Bypassed),
+            false => Ok(plan),
+        }
     }
 
     /// The fixes to give up, so that `root` may pass, each with the reason.

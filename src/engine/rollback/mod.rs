@@ -30,10 +30,11 @@ struct Undoing {
 
 pub fn run(request: Request<'_>) -> Result<Report, Error> {
     in_pool(|| {
-        let (scan, workspace) = deployments::survey(request)?;
+        let (scan, mut workspace) = deployments::survey(request)?;
+        records::recall_workspaces(&scan, &mut workspace);
         let is_written = request.mode.writes;
         let mut report = Report { is_written, ..Report::default() };
-        let owed = writing::recover(request, &scan, &mut report)?;
+        let owed = writing::recover(request, &scan, &workspace, &mut report)?;
         let mut records = BTreeMap::new();
         for dir in scan.modules.keys().chain(&scan.units) {
             match records::read(dir, request.paths) {

@@ -63,8 +63,8 @@ pub fn run(request: Request<'_>, plans: &[PlanInput], premises: Premises) -> Res
             warnings: std::mem::take(&mut scan.warnings),
             ..Report::default()
         };
-        let owed = writing::recover(request, &scan, &mut report)?;
         let mut workspace = inputs::workspace(request, &mut scan, graph)?;
+        let owed = writing::recover(request, &scan, &workspace, &mut report)?;
         take_variables(&mut workspace, plans, request, &mut report);
         let secrets = Secrets::of(plans.iter().map(|it| &it.plan));
 

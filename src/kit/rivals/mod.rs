@@ -5,7 +5,7 @@ mod symbols;
 pub use symbols::{Symbol, Symbols, is_one_instance};
 
 use super::{Context, Finding, Fix, Refusal, Site};
-use crate::terraform::{Declaration, Instance, Scope};
+use crate::terraform::{Declaration, Instance, Module, Scope};
 use indexmap::IndexMap;
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -28,12 +28,29 @@ pub trait Contest {
         Vec::new()
     }
 
+    /// Whether the resource makes the object too. Its fights are told at its rivals.
+    fn is_object(&self, _resource: &Declaration<'_>) -> bool {
+        false
+    }
+
+    /// What the text alone tells of a resource's claim.
+    fn stake<'a>(&self, _module: &'a Module<'a>, _resource: &'a Declaration<'a>) -> Stake<'a> {
+        Stake::Unknown
+    }
+
     /// `None` if it is not known, or the instance makes no claim.
     fn object<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Option<Symbol>;
 
     fn wish<'a>(&self, symbols: &Symbols<'a>, instance: &Instance<'a>) -> Self::Wish;
 
     fn clash(&self, one: &Self::Wish, other: &Self::Wish) -> bool;
+}
+
+pub enum Stake<'a> {
+    None,
+    /// Each instance claims an instance of its own of this resource, which is in its module.
+    In(&'a Declaration<'a>),
+    Unknown,
 }
 
 /// Each fight is told once, at the resource that is nearest the root, and then last in the code.
@@ -50,6 +67,9 @@ struct Claim<'a, Wish> {
 }
 
 pub fn fights<'a>(context: &Context<'a>, contest: &impl Contest) -> Vec<Fight<'a>> {
+    if !may_fight(context, contest) {
+        return Vec::new();
+    }
     let symbols = Symbols::new();
     let mut fights: IndexMap<*const Declaration<'a>, Fight<'a>> = IndexMap::new();
     for top in tops(context) {
@@ -89,6 +109,22 @@ impl<'a> Fight<'a> {
     }
 }
 
+/// False if the text shows that each claim is on an object of its own, which spares evaluating callers.
+fn may_fight<'a>(context: &Context<'a>, contest: &impl Contest) -> bool {
+    let Some(relatives) = context.relatives() else { return true };
+    // If a root's resource claims an object of this module, the fight is told there.
+    let others = relatives.iter().filter(|it| it.is_called() && it.dir() != context.module.dir());
+    let (types, mut taken) = ([contest.exclusive(), contest.additive()].concat(), HashSet::new());
+    [&context.module].into_iter().chain(others).any(|module| {
+        let mut resources = types.iter().flat_map(|name| module.resources(name));
+        resources.any(|resource| match contest.stake(module, resource) {
+            Stake::None => false,
+            Stake::In(parent) => !taken.insert(std::ptr::from_ref(parent)),
+            Stake::Unknown => true,
+        })
+    })
+}
+
 /// The roots with real inputs, or else the module alone, as any caller would have it.
 fn tops<'a>(context: &Context<'a>) -> Vec<&'a Scope<'a>> {
     let mut seen = HashSet::new();
@@ -102,8 +138,9 @@ fn claims_by_object<'a, C: Contest>(
     contest: &C,
     symbols: &Symbols<'a>,
 ) -> Vec<Vec<Claim<'a, C::Wish>>> {
+    let claims = |module, resource| !matches!(contest.stake(module, resource), Stake::None);
     let of_types = |types: Vec<&str>| -> Vec<_> {
-        types.into_iter().flat_map(|name| top.instances_below(name)).collect()
+        types.into_iter().flat_map(|name| top.instances_below_where(name, claims)).collect()
     };
     let mut instances = of_types(contest.exclusive());
     if !instances.is_empty() {
@@ -114,7 +151,8 @@ fn claims_by_object<'a, C: Contest>(
     }
     instances.sort_by_key(|it| {
         let block = it.declaration.block;
-        (Reverse(it.env.scope.ancestry().count()), &block.file.path, block.span.start)
+        let depth = it.env.scope.ancestry().count();
+        (!contest.is_object(it.declaration), Reverse(depth), &block.file.path, block.span.start)
     });
     let mut by_object: IndexMap<Symbol, Vec<_>> = IndexMap::new();
     for instance in instances {
@@ -136,7 +174,10 @@ fn fights_among<'a, C: Contest>(
     for claim in claims {
         let resource = claim.instance.declaration;
         let is_exclusive = exclusive_types.contains(&resource.type_name());
-        let is_own = claim.instance.env.scope.module.dir() == context.module.dir();
+        // Under Terragrunt, one scope has the files of the unit and of its source.
+        let file = resource.block.file;
+        let home = file.path.parent().filter(|_| file.generator.is_none());
+        let is_own = home.unwrap_or(claim.instance.env.scope.module.dir()) == context.module.dir();
         let earlier: &[&Claim<'a, C::Wish>] = if is_exclusive { &all } else { &exclusive };
         for other in earlier.iter().take(if is_own { MAX_RIVALS } else { 0 }) {
             let [own, others] = [claim, other]

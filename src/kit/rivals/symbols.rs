@@ -95,7 +95,9 @@ impl<'a> Symbols<'a> {
         let declaration = instance.declaration;
         let layers = declaration.overrides.iter().chain([&declaration.block]);
         let mut names: Vec<&str> = layers.flat_map(|it| it.items()).map(Item::name).collect();
-        names.retain(|name| is_wanted(name) && !META_ARGUMENTS.contains(name));
+        // A flag that is off most likely has its default.
+        let is_off = |name: &str| instance.argument(name).as_bool() == Some(false);
+        names.retain(|name| is_wanted(name) && !META_ARGUMENTS.contains(name) && !is_off(name));
         names.sort_unstable();
         names.dedup();
         let of_name = |name: &'a str| {
@@ -158,7 +160,8 @@ impl<'a> Symbols<'a> {
     }
 
     fn attribute(&self, Origin { instance, attribute }: &Origin<'a>) -> Option<Symbol> {
-        let name = attribute.as_deref().unwrap_or_default();
+        // Layout makes no difference to a document.
+        let name = attribute.as_deref().unwrap_or_default().trim_start_matches("minified_");
         match instance.declaration.kind() != "module" && !instance.argument(name).is_null() {
             true => self.argument(instance, name),
             false => Some(Symbol::of((self.object(instance, "")?, name))),
@@ -166,6 +169,21 @@ impl<'a> Symbols<'a> {
     }
 
     fn block(&self, instance: &Instance<'a>, block: Block<'a>) -> Option<Symbol> {
+        if block.kind() == "dynamic" {
+            return self.dynamic_block(instance, block);
+        }
+        let of_item = |item: Item<'a>| match item {
+            Item::Attribute(it) => {
+                Some((it.name(), self.expression(instance, &instance.env, it.value())?))
+            }
+            Item::Block(inner) => Some((item.name(), self.block(instance, inner)?)),
+        };
+        let mut items = block.items().map(of_item).collect::<Option<Vec<_>>>()?;
+        items.sort_by_key(|(name, _)| *name);
+        Some(Symbol::of(items))
+    }
+
+    fn dynamic_block(&self, instance: &Instance<'a>, block: Block<'a>) -> Option<Symbol> {
         let expressions = block.expressions().into_iter();
         let references = expressions
             .flat_map(|expr| expr.node.references().into_iter().map(move |it| expr.child(it)))

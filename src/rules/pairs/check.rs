@@ -8,6 +8,9 @@ use crate::kit::{Context, Finding, Refusal, Site};
 use crate::terraform::Declaration;
 
 pub fn findings<'a>(context: &Context<'a>, codemod: &str, pair: &Pair) -> Vec<Finding<'a>> {
+    if !pair.kinds.iter().any(|it| context.may_meet(it.type_name)) {
+        return Vec::new();
+    }
     let word = if pair.always_claims.is_some() { "" } else { pair.inline };
     let parents = pair.parents.iter().flat_map(|it| context.resources_holding(it, word));
     parents.filter_map(|parent| finding(context, codemod, pair, parent)).collect()

@@ -67,6 +67,7 @@ pub struct Veto {
     pub equals: Vec<String>,
     pub unless_like: Option<Regex>,
     pub reads: Option<Name>,
+    pub is_unset: bool,
     pub why: Name,
     pub by_hand: Name,
 }
@@ -110,7 +111,7 @@ impl Pair {
     /// A child may be in any module, so only the parent's words are sure to be in a file.
     pub fn triggers(&self) -> impl Iterator<Item = Vec<String>> {
         let headings =
-            self.parents.iter().flat_map(|it| [format!("\"{it}\""), format!("resource {it} ")]);
+            self.parents.iter().flat_map(|it| ['"', ' '].map(|end| format!("{it}{end}")));
         headings.map(|heading| match self.always_claims {
             Some(_) => vec![heading],
             None => vec![heading, self.inline.to_owned()],

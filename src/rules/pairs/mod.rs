@@ -7,6 +7,7 @@ mod format;
 mod import_id;
 mod parse;
 mod pieces;
+mod repeats;
 mod rivals;
 mod split;
 mod twins;

@@ -101,7 +101,7 @@ fn part(block: Block<'_>) -> Parsed<Part> {
 }
 
 fn veto(block: Block<'_>) -> Parsed<Veto> {
-    let settings = ["argument", "equals", "unless_like", "reads", "why", "by_hand"];
+    let settings = ["argument", "equals", "unless_like", "reads", "unset", "why", "by_hand"];
     let fields = Fields::of_block(block, &settings, &[])?;
     let pattern = |expr: Expr<'_>| {
         regex::Regex::new(&fields::line(expr)?)
@@ -111,6 +111,7 @@ fn veto(block: Block<'_>) -> Parsed<Veto> {
         argument: name(fields.require("argument")?)?,
         equals: fields.list("equals", fields::literal)?,
         unless_like: fields.get("unless_like").map(pattern).transpose()?,
+        is_unset: fields.flag("unset")?.unwrap_or_default(),
         reads: fields.get("reads").map(name).transpose()?,
         why: line(fields.require("why")?)?,
         by_hand: line(fields.require("by_hand")?)?,

@@ -1,7 +1,7 @@
 //! Moves what the parent lists into resources.
 
 use super::format::{Pair, Veto, look_up};
-use super::{pieces, rivals};
+use super::{pieces, repeats, rivals};
 use crate::kit::extract::{self, Child, Extraction, Form, Mapping};
 use crate::kit::{Context, Fix, Refusal, readers};
 use crate::syntax::fields;
@@ -59,6 +59,7 @@ fn move_out<'a>(
     if let Some(veto) = pair.vetoes.iter().find(|it| applies(context, pair, parent, it)) {
         return Err(Refusal::new(veto.why, veto.by_hand));
     }
+    repeats::require_none(context, pair, parent)?;
     let constants: Vec<_> = kind.constants.iter().map(|&(name, _, code)| (name, code)).collect();
     let is_imported = !pair.import_id.is_empty();
     let mapping =
@@ -125,6 +126,7 @@ fn applies<'a>(
     };
     let has_no_test = veto.equals.is_empty() && veto.unless_like.is_none() && veto.reads.is_none();
     let is_barred = |value: &Value<'a>| match value.as_text() {
+        text if veto.is_unset => value.is_null() || text.is_some_and(|it| it.is_empty()),
         _ if value
             .origin()
             .is_some_and(|it| veto.reads.is_some() && it.attribute.as_deref() == veto.reads) =>

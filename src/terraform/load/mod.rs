@@ -1,11 +1,13 @@
 //! Every look that `terraform` takes at the disk.
 
+mod disk;
 pub mod downloads;
 pub mod roots;
 pub mod source;
 pub mod var_files;
 mod workspace;
 
+pub use disk::Disk;
 pub use roots::RootId;
 pub use workspace::{CallGraph, ComputedCalls, Inputs, Route, Workspace};
 

@@ -1,5 +1,6 @@
 //! The files of one module, as Terraform would list them.
 
+use super::Disk;
 use crate::syntax::File;
 use crate::terraform::remote::Remote;
 use crate::terraform::terragrunt::UNIT_FILES;
@@ -38,7 +39,12 @@ impl Source {
     }
 
     pub fn read(dir: &Path, dialect: Dialect) -> Self {
-        let files = loaded_files(dir, dialect).into_iter().map(|path| Arc::new(File::read(&path)));
+        Self::on(&Disk::default(), dir, dialect)
+    }
+
+    pub fn on(disk: &Disk, dir: &Path, dialect: Dialect) -> Self {
+        let names = disk.file_names(dir);
+        let files = loaded_names(&names, dialect).map(|name| disk.file(&dir.join(name)));
         Self { dialect, ..Self::of_files(dir, files.collect()) }
     }
 
@@ -79,16 +85,17 @@ pub fn configuration_files(dir: &Path) -> Vec<PathBuf> {
     file_names(dir).iter().filter(|name| is_configuration(name)).map(|it| dir.join(it)).collect()
 }
 
-fn loaded_files(dir: &Path, dialect: Dialect) -> Vec<PathBuf> {
-    let names = file_names(dir);
-    let is_loaded = |name: &str| match dialect {
+fn loaded_names(names: &BTreeSet<String>, dialect: Dialect) -> impl Iterator<Item = &String> {
+    let has_twins = names.iter().any(|name| is_for_tofu(name));
+    let is_loaded = move |name: &str| match dialect {
         Dialect::Terraform => !is_for_tofu(name),
-        Dialect::OpenTofu => tofu_twin(name).is_none_or(|twin| !names.contains(&twin)),
+        Dialect::OpenTofu => {
+            !has_twins || tofu_twin(name).is_none_or(|twin| !names.contains(&twin))
+        }
     };
-    let loaded = names
+    names
         .iter()
-        .filter(|name| is_configuration(name) && is_loaded(name) && *name != GUARD_FILE);
-    loaded.map(|name| dir.join(name)).collect()
+        .filter(move |name| is_configuration(name) && is_loaded(name) && *name != GUARD_FILE)
 }
 
 /// Whether Terraform or Terragrunt could be run in `dir`.

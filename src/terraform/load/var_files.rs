@@ -1,7 +1,6 @@
 //! Which var files Terraform loads unasked, and which others may be meant for a root.
 
-use super::source;
-use crate::syntax::File;
+use super::{Disk, source};
 use crate::terraform::terragrunt;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -22,7 +21,7 @@ pub fn is_automatic(name: &str) -> bool {
 }
 
 /// The var files in, below and beside `root`.
-pub fn near(root: &Path) -> Vec<PathBuf> {
+pub fn near(root: &Path, disk: &Disk) -> Vec<PathBuf> {
     let parent = root.parent().filter(|_| !root.join(".git").exists());
     let beside = parent.into_iter().flat_map(|parent| FOLDERS_BESIDE.map(|name| parent.join(name)));
     let belongs = |entry: &DirEntry| {
@@ -30,7 +29,7 @@ pub fn near(root: &Path) -> Vec<PathBuf> {
             || entry.file_name() == "node_modules";
         entry.path() == root
             || !entry.file_type().is_dir()
-            || !(is_hidden || is_run_on_its_own(entry.path()))
+            || !(is_hidden || is_run_on_its_own(entry.path(), disk))
     };
     let walk =
         |dir: PathBuf| WalkDir::new(dir).max_depth(MAX_DEPTH).into_iter().filter_entry(belongs);
@@ -45,10 +44,12 @@ pub fn near(root: &Path) -> Vec<PathBuf> {
 }
 
 /// Whether the var files in `dir` are its own. A folder with just a backend lends its files out.
-fn is_run_on_its_own(dir: &Path) -> bool {
-    let declares = |file: File| {
+fn is_run_on_its_own(dir: &Path, disk: &Disk) -> bool {
+    let declares = |name: &String| {
+        let file = disk.file(&dir.join(name));
         ["resource", "module", "variable"].iter().any(|kind| file.may_declare(kind, ""))
     };
-    terragrunt::UNIT_FILES.iter().any(|name| dir.join(name).exists())
-        || source::configuration_files(dir).iter().map(|path| File::read(path)).any(declares)
+    let names = disk.file_names(dir);
+    terragrunt::UNIT_FILES.iter().any(|name| names.contains(*name))
+        || names.iter().filter(|name| source::is_configuration(name)).any(declares)
 }

@@ -2,7 +2,7 @@
 
 use super::roots::{RootId, RootRules};
 use super::source::{Dialect, Source};
-use super::var_files;
+use super::{Disk, var_files};
 use crate::syntax::File;
 use crate::terraform::state::State;
 use crate::terraform::terragrunt::Unit;
@@ -88,12 +88,19 @@ struct Cache {
 pub struct Workspace {
     pub graph: CallGraph,
     pub inputs: Inputs,
+    pub disk: Arc<Disk>,
     cache: Mutex<Cache>,
 }
 
 impl Workspace {
-    pub fn new(graph: CallGraph, inputs: Inputs) -> Self {
-        Self { graph, inputs, cache: Mutex::default() }
+    pub fn new(graph: CallGraph, inputs: Inputs, disk: Arc<Disk>) -> Self {
+        Self { graph, inputs, disk, cache: Mutex::default() }
+    }
+
+    /// For when files have been replaced since they were read.
+    pub fn forget(&self) {
+        self.disk.forget();
+        *self.cache() = Cache::default();
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
@@ -133,7 +140,7 @@ impl Workspace {
     pub fn var_files_near(&self, root: &Path) -> Arc<[PathBuf]> {
         let known = self.cache().var_files.get(root).cloned();
         known.unwrap_or_else(|| {
-            let found: Arc<[PathBuf]> = var_files::near(root).into();
+            let found: Arc<[PathBuf]> = var_files::near(root, &self.disk).into();
             self.cache().var_files.insert(root.to_owned(), found.clone());
             found
         })
@@ -143,7 +150,7 @@ impl Workspace {
         if let Some(source) = self.cache().sources.get(dir) {
             return source.clone();
         }
-        let source = Source::read(dir, self.inputs.dialect);
+        let source = Source::on(&self.disk, dir, self.inputs.dialect);
         self.cache_with_room_for(source.size()).sources.insert(dir.to_owned(), source.clone());
         source
     }

@@ -126,6 +126,15 @@ impl Data {
         }
     }
 
+    /// With what is sensitive too, for comparisons whose values are never shown.
+    pub(in crate::terraform) fn to_revealed_json(&self) -> Json {
+        match self.revealed() {
+            Self::List(items) => items.iter().map(Self::to_revealed_json).collect(),
+            Self::Map(all) => all.iter().map(|(key, it)| (key, it.to_revealed_json())).collect(),
+            other => other.to_json(),
+        }
+    }
+
     pub fn items(&self) -> &[Self] {
         match self {
             Self::List(items) => items,

@@ -23,7 +23,8 @@ fn traced(
         environment: [("exported".into(), "x".into())].into(),
         ..Inputs::default()
     };
-    let (workspace, arenas) = (Workspace::new(CallGraph::default(), inputs), Arenas::default());
+    let (workspace, arenas) =
+        (Workspace::new(CallGraph::default(), inputs, Default::default()), Arenas::default());
     let session = Session::new(&workspace, &arenas);
     let step = |word: &str| {
         if word == "*" { Step::Any } else { word.parse().map_or(Step::key(word), Step::Index) }

@@ -5,5 +5,5 @@ findings = [
 
 reasons = [
   "`managed_policy_arns = []` asks for no managed policy at all",
-  "a block in `inline_policy` has no `name`",
+  "may have no policy",
 ]

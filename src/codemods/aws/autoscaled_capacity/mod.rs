@@ -15,7 +15,7 @@ const TABLE: &str = "aws_dynamodb_table";
 const INDEX: &str = "global_secondary_index";
 
 pub const TRIGGERS: &[&[&str]] =
-    &[&[GROUP], &["desired_count", SERVICE], &["read_capacity", TABLE], &["write_capacity", TABLE]];
+    &[&[GROUP], &[SERVICE, "desired_count"], &[TABLE, "read_capacity"], &[TABLE, "write_capacity"]];
 
 /// The resources that change one argument of an instance.
 type Scalers<'s, 'a> = &'s dyn Fn(&Instance<'a>) -> Vec<&'a Declaration<'a>>;

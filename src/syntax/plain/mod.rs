@@ -1,7 +1,9 @@
-//! Reads plain code: blocks, and values made of literals, references, lists, objects and calls.
+//! Reads plain code: blocks, and expressions as they are usually written.
 //!
 //! Most code is plain, and reading it here is several times quicker than masking and parsing it.
-//! Anything else, valid or not, is left to hcl-edit: operators, `for`, heredocs and every error.
+//! Anything else, valid or not, is left to hcl-edit: heredocs, directives, fractions and every error.
+
+mod operations;
 
 use super::ast::{Attribute, Block, Call, Expr, ExprKind, Item, Step, StepKind};
 use super::lexer::is_word_byte;
@@ -19,6 +21,8 @@ pub struct Reader<'a> {
     text: &'a str,
     at: usize,
     depth: usize,
+    /// Whether a line end is as good as a space here, as it is inside brackets.
+    is_free: bool,
     /// Where items and pairs start that proved not to be plain, so that none is read twice.
     refused: BTreeSet<usize>,
 }
@@ -26,7 +30,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// The end of `text` counts as the end of a line.
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, refused: BTreeSet::new() }
+        Self { text, at: 0, depth: 0, is_free: false, refused: BTreeSet::new() }
     }
 
     /// The item on the line that starts at `start`, if it is plain, and where the next line starts.
@@ -62,6 +66,18 @@ impl<'a> Reader<'a> {
         let found = if self.depth <= MAX_DEPTH { read(self) } else { None };
         self.depth -= 1;
         found
+    }
+
+    /// Reads with line ends as spaces, or not.
+    fn within<T>(&mut self, is_free: bool, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_free, is_free);
+        let found = read(self);
+        self.is_free = outer;
+        found
+    }
+
+    fn skip_gap(&mut self) {
+        if self.is_free { self.skip_empty_lines() } else { self.skip_blanks() }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -112,7 +128,7 @@ impl<'a> Reader<'a> {
     fn item(&mut self) -> Option<Item> {
         let name = self.word()?;
         if self.take(b'=').is_some() {
-            let value = self.term()?;
+            let value = self.expression()?;
             let span = Span::new(name.start, value.span.end);
             return Some(Item::Attribute(Attribute::new(span, name, value)));
         }
@@ -160,7 +176,7 @@ impl<'a> Reader<'a> {
     fn pair(&mut self) -> Option<Pair> {
         let key = self.name()?;
         self.take(b'=').or_else(|| self.take(b':'))?;
-        Some((key, self.term()?))
+        Some((key, self.expression()?))
     }
 
     fn term(&mut self) -> Option<Expr> {
@@ -168,8 +184,7 @@ impl<'a> Reader<'a> {
         let start = self.at;
         let kind = self.deeper(|this| match this.peek()? {
             b'"' => this.string(),
-            b'[' => this.list(b']').map(ExprKind::Tuple),
-            b'{' => this.object(),
+            bracket @ (b'[' | b'{' | b'(') => this.within(true, |this| this.bracketed(bracket)),
             b'0'..=b'9' => {
                 let digits = this.run(|byte| byte.is_ascii_digit()).of(this.text);
                 digits.parse().ok().filter(|_| digits.len() <= MAX_DIGITS).map(ExprKind::Number)
@@ -179,16 +194,29 @@ impl<'a> Reader<'a> {
         Some(Expr { span: Span::new(start, self.at), kind })
     }
 
-    /// The terms after an opening bracket, up to `close`.
-    fn list(&mut self, close: u8) -> Option<Vec<Expr>> {
+    fn bracketed(&mut self, bracket: u8) -> Option<ExprKind> {
         self.at += 1;
+        match bracket {
+            b'(' => {
+                let inner = self.expression()?;
+                self.skip_to_sign(")").then(|| ExprKind::Wrapped(Box::new(inner)))
+            }
+            b'[' if self.skip_to_keyword("for") => self.for_expression("]"),
+            b'[' => self.list(b']').map(ExprKind::Tuple),
+            _ if self.skip_to_keyword("for") => self.for_expression("}"),
+            _ => self.within(false, Self::object),
+        }
+    }
+
+    /// The expressions after an opening bracket, up to `close`.
+    fn list(&mut self, close: u8) -> Option<Vec<Expr>> {
         let mut items = Vec::new();
         loop {
             self.skip_empty_lines();
             if self.take(close).is_some() {
                 return Some(items);
             }
-            items.push(self.term()?);
+            items.push(self.expression()?);
             self.skip_empty_lines();
             if self.peek() != Some(close) {
                 self.take(b',')?;
@@ -197,7 +225,6 @@ impl<'a> Reader<'a> {
     }
 
     fn object(&mut self) -> Option<ExprKind> {
-        self.at += 1;
         let mut pairs = Vec::new();
         loop {
             self.skip_empty_lines();
@@ -216,7 +243,8 @@ impl<'a> Reader<'a> {
         let kind = match span.of(self.text) {
             "for" => return None,
             name if self.peek() == Some(b'(') => {
-                let arguments = self.list(b')')?;
+                self.at += 1;
+                let arguments = self.within(true, |this| this.list(b')'))?;
                 ExprKind::Call(Box::new(Call { name: name.into(), arguments, expands_last: false }))
             }
             "null" => ExprKind::Null,
@@ -230,8 +258,11 @@ impl<'a> Reader<'a> {
             self.at += 1;
             let kind = if opener == b'.' {
                 StepKind::Attribute(self.word()?.of(self.text).into())
+            } else if self.rest().starts_with(b"*]") {
+                self.at += 2;
+                StepKind::FullSplat
             } else {
-                let index = self.term()?;
+                let index = self.within(false, Self::expression)?;
                 self.take(b']')?;
                 StepKind::Index(Box::new(index))
             };
@@ -258,7 +289,7 @@ impl<'a> Reader<'a> {
                 });
             }
             self.at += "${".len();
-            parts.push(self.term()?);
+            parts.push(self.within(false, Self::expression)?);
             self.take(b'}')?;
         }
     }

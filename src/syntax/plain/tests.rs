@@ -7,7 +7,19 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::path::Path;
 
-const PLAIN_VALUES: [&str; 20] = [
+const PLAIN_VALUES: [&str; 32] = [
+    "a ? b : c ? (d) : e",
+    "a ? b ? 1 : 2 : { c = d ? 1 : 2 }",
+    "!a.b && c || d == 1 && e != 2",
+    "1 + 2 * 3 - 4 / 5 - 6 <= 7 == a > b",
+    "(\n  a # one\n  ? b\n  : c >= 1\n)",
+    "f(a ||\n  !b, c < 2)",
+    "a[*].b[0][c - 1]",
+    "\"${a == 1 ? \"b\" : c}\"",
+    "[for a in b : a.c]",
+    "[\n  for a, b in c ? d : e :\n  a\n  if b != null\n]",
+    "{ for a in f(b) : a.c => { d = a } if !a }",
+    "{\n  for a, b in c :\n  \"${a}\" =>\n  b\n}",
     "var.x-y.z",
     "\t\"é {x}\"",
     "007",
@@ -48,7 +60,7 @@ fn block_of(values: &[&str], extra: &str) -> String {
 fn plain_code_yields_the_tree_that_the_parser_would() {
     let plain = block_of(&PLAIN_VALUES, "");
     assert!(Reader::new(&plain).item_at(0).is_some());
-    for text in [plain, block_of(&PLAIN_VALUES, "odd = [1, { a = -1 }]")] {
+    for text in [plain, block_of(&PLAIN_VALUES, "odd = [1, { a = 1.5 }]")] {
         let [quick, parsed] = both_trees(&text);
         assert!(parsed.is_some());
         assert_eq!(quick, parsed);
@@ -85,7 +97,7 @@ fn code_that_is_nearly_plain_is_still_checked() {
 
 #[test]
 fn a_repeated_argument_is_an_error_whichever_line_is_plain() {
-    for body in ["a = 1\na = 2", "a = (1)\na = 2", "a = 1\na = (2)"] {
+    for body in ["a = 1\na = 2", "a = 1.5\na = 2", "a = 1\na = 2.5"] {
         let text = format!("block {{\n{body}\n}}\n");
         let error = File::new(Path::new("main.tf"), text.clone()).check().unwrap_err();
         assert_eq!(error.offset, text.rfind("a =").unwrap());
@@ -94,7 +106,7 @@ fn a_repeated_argument_is_an_error_whichever_line_is_plain() {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 3_000,
+        cases: 6_000,
         rng_seed: RngSeed::Fixed(5),
         failure_persistence: None,
         ..Config::default()
@@ -105,7 +117,7 @@ proptest! {
         values in prop::sample::subsequence(&PLAIN_VALUES[..], 1..3),
         at in any::<prop::sample::Index>(),
         removed in 0..2_usize,
-        added in "[a1 \n\r\",.:=#/$%~\\\\(){}\\[\\]-]{0,2}",
+        added in "[a1 \n\r\",.:=#/$%~?!*<>&+\\\\(){}\\[\\]-]{0,2}",
     ) {
         let mut characters: Vec<char> = block_of(&values, "").chars().collect();
         let at = at.index(characters.len() - 1);

@@ -41,6 +41,12 @@ impl Disk {
         kept.unwrap_or_else(|| Arc::new(File::read(path)))
     }
 
+    /// As `file`, but lets go of it, so that its parse trees can go when the caller is done.
+    pub(super) fn take(&self, path: &Path) -> Arc<File> {
+        let kept = self.kept().files.remove(path.as_os_str());
+        kept.unwrap_or_else(|| Arc::new(File::read(path)))
+    }
+
     pub fn file_names(&self, dir: &Path) -> Arc<BTreeSet<String>> {
         let kept = self.kept().listings.get(dir.as_os_str()).cloned();
         kept.unwrap_or_else(|| {

@@ -44,7 +44,7 @@ impl Source {
 
     pub fn on(disk: &Disk, dir: &Path, dialect: Dialect) -> Self {
         let names = disk.file_names(dir);
-        let files = loaded_names(&names, dialect).map(|name| disk.file(&dir.join(name)));
+        let files = loaded_names(&names, dialect).map(|name| disk.take(&dir.join(name)));
         Self { dialect, ..Self::of_files(dir, files.collect()) }
     }
 

@@ -16,6 +16,7 @@ const STEM_BYTES: usize = 4;
 /// The triggers that start with one word.
 struct Lead<'c> {
     word: &'c str,
+    head: u64,
     /// The leads whose words this one starts with, itself included, the longest first.
     prefixes: Vec<usize>,
     /// Each codemod, with the other words that it needs.
@@ -50,7 +51,7 @@ impl<'c> Prefilter<'c> {
         let words: Vec<&str> = by_word.keys().copied().collect();
         let lead = |(word, triggers): (&'c str, _)| {
             let prefixes = (0..words.len()).rev().filter(|&it| word.starts_with(words[it]));
-            Lead { word, prefixes: prefixes.collect(), triggers }
+            Lead { word, head: head(word.as_bytes()), prefixes: prefixes.collect(), triggers }
         };
         let stems: BTreeSet<&[u8]> =
             words.iter().map(|it| &it.as_bytes()[..it.len().min(STEM_BYTES)]).collect();
@@ -71,7 +72,9 @@ impl<'c> Prefilter<'c> {
         while let Some(hit) = self.stems.find(rest) {
             rest = &rest[hit.start()..];
             // Any word that the text starts with also starts the last word that sorts before it.
-            let before = self.leads.partition_point(|it| it.word.as_bytes() <= rest);
+            let here = head(rest);
+            let before =
+                self.leads.partition_point(|it| (it.head, it.word.as_bytes()) <= (here, rest));
             for &index in self.leads[..before].last().iter().flat_map(|it| &it.prefixes) {
                 is_found[index] |= rest.starts_with(self.leads[index].word.as_bytes());
             }
@@ -121,4 +124,10 @@ impl<'c> Prefilter<'c> {
     pub fn is_suspect(&self, text: &[u8]) -> bool {
         self.damage.iter().any(|sign| sign.find(text).is_some())
     }
+}
+
+/// The first bytes as a number, which sorts as the text does and is quicker to compare.
+fn head(text: &[u8]) -> u64 {
+    let padded = || std::array::from_fn(|index| text.get(index).copied().unwrap_or(0));
+    u64::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded))
 }

@@ -78,7 +78,7 @@ impl Engine<'_> {
                     fault("the edits of one fix overlap, which is a bug in tfsettle".to_owned())
                 })?;
                 let edited = file.with_text(text);
-                edited.check().map_err(|error| {
+                edited.check_edit_of(file).map_err(|error| {
                     fault(format!("the rewritten file would not parse ({})", error.message))
                 })?;
                 *file = Arc::new(edited);

@@ -131,9 +131,10 @@ impl File {
             text,
             json: None,
             has_escaped_bytes: false,
-            is_override: Self::is_override_name(
-                &path.file_name().unwrap_or_default().to_string_lossy(),
-            ),
+            is_override: path
+                .file_name()
+                .and_then(|it| it.to_str())
+                .is_some_and(Self::is_override_name),
             generator: None,
             entries: OnceLock::new(),
             openers: OnceLock::new(),
@@ -253,7 +254,18 @@ impl File {
 
     /// Parses all that has not been parsed yet, and keeps none of it.
     pub fn check(&self) -> Result<(), SyntaxError> {
-        self.entries()?.iter().try_for_each(|entry| {
+        self.check_where(|_| true)
+    }
+
+    /// As `check`, for an edit of a file that has passed it.
+    pub fn check_edit_of(&self, original: &Self) -> Result<(), SyntaxError> {
+        let old: foldhash::HashSet<&str> = original.headings()?.map(Heading::text).collect();
+        self.check_where(|text| !old.contains(text))
+    }
+
+    fn check_where(&self, is_wanted: impl Fn(&str) -> bool) -> Result<(), SyntaxError> {
+        let entries = self.entries()?.iter();
+        entries.filter(|it| is_wanted(it.heading.span.of(&self.text))).try_for_each(|entry| {
             match entry.item.get() {
                 Some(parsed) => parsed.as_ref().map(drop).map_err(Clone::clone),
                 None => lower::check(&self.text, entry.heading.span),

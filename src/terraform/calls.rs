@@ -1,7 +1,7 @@
 //! Which folders a module's `module` blocks lead to.
 
 use super::load::{Route, module_folder};
-use super::source::local_sources;
+use super::source::{local_sources, may_compute_a_source};
 use super::{Declaration, Module, Scope, Value};
 use crate::syntax::{Expr, File, Item};
 use foldhash::{HashSet, HashSetExt};
@@ -62,7 +62,8 @@ impl<'a> Module<'a> {
 
     /// The calls whose source the search of the text cannot follow, with that source.
     pub fn calls_with_computed_source(&self) -> Vec<(&'a Declaration<'a>, Expr<'a>)> {
-        let calls = self.declarations("module", "").into_iter();
+        let calls = self.declarations_where("module", "", |it| may_compute_a_source(it.as_bytes()));
+        let calls = calls.into_iter();
         let sources = calls.filter_map(|call| Some((call, call.value("source")?)));
         let is_plain = |source: Expr<'_>| source.as_string().is_some_and(|it| !it.contains('\\'));
         sources.filter(|(_, source)| !is_plain(*source)).collect()

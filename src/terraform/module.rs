@@ -186,9 +186,19 @@ impl<'a> Module<'a> {
         type_name: &str,
         words: &[&str],
     ) -> Vec<&'a Declaration<'a>> {
-        let holds = |slot: &&Slot<'a>| {
-            slot.headings.iter().any(|it| words.iter().any(|word| it.text().contains(word)))
-        };
+        self.declarations_where(kind, type_name, |text| {
+            words.iter().any(|word| text.contains(word))
+        })
+    }
+
+    /// As `declarations`, but only those whose text `is_wanted` are parsed.
+    pub(super) fn declarations_where(
+        &self,
+        kind: &str,
+        type_name: &str,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Vec<&'a Declaration<'a>> {
+        let holds = |slot: &&Slot<'a>| slot.headings.iter().any(|it| is_wanted(it.text()));
         self.index(kind, type_name)
             .slots
             .iter()

@@ -164,8 +164,8 @@ pub fn may_compute_a_source(text: &[u8]) -> bool {
     };
     let opens_call =
         |at: usize| text.get(at + "module".len()).is_some_and(|it| b" \t\"".contains(it));
-    memchr::memmem::find_iter(text, "source").any(is_computed)
-        && memchr::memmem::find_iter(text, "module").any(opens_call)
+    memchr::memmem::find_iter(text, "module").any(opens_call)
+        && memchr::memmem::find_iter(text, "source").any(is_computed)
 }
 
 /// The files that `terraform test` and `tofu test` would run for the module in `dir`.

@@ -124,7 +124,9 @@ def write_plan(tree: Path, megabytes: int, noisy_percent: int) -> None:
         for it in sample["resource_changes"]
         if it["mode"] == "managed"
     ]
-    one_copy = len(json.dumps([steady, stored, stored, configuration], separators=(",", ":")))
+    one_copy = len(
+        json.dumps([steady, stored, stored, configuration], separators=(",", ":"))
+    )
     names = [f"copy_{n}" for n in range(megabytes * 1_000_000 // one_copy + 1)]
 
     def copies(name: str, resources: list[dict[str, object]]) -> list[object]:

@@ -16,6 +16,7 @@ from moto.autoscaling.responses import AutoScalingResponse
 from moto.core.responses import ActionResult
 from moto.ec2.models.launch_templates import LaunchTemplateVersion
 from moto.ec2.responses.instances import InstanceResponse
+from moto.ec2.responses.settings import Settings
 from moto.rds.models import DBCluster
 
 ROOT_DEVICE = "/dev/sda1"
@@ -110,6 +111,13 @@ def describe_scaling_only_if_it_is_set() -> None:
     replace(DBCluster, "scaling_configuration_info", property(describe_if_set))
 
 
+def name_the_default_ebs_key() -> None:
+    def get_key(_: Settings) -> ActionResult:
+        return ActionResult({"KmsKeyId": "alias/aws/ebs"})
+
+    replace(Settings, "get_ebs_default_kms_key_id", get_key)
+
+
 def install() -> None:
     describe_policies_as_sent()
     take_root_volume_from_image()
@@ -117,3 +125,4 @@ def install() -> None:
     record_instance_refreshes()
     list_no_tags_on_scalable_targets()
     describe_scaling_only_if_it_is_set()
+    name_the_default_ebs_key()

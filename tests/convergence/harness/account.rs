@@ -61,8 +61,6 @@ impl Account {
             .env("AWS_SECRET_ACCESS_KEY", "unused")
             .env("AWS_REGION", HOME_REGION)
             .env("AWS_EC2_METADATA_DISABLED", "true")
-            // A call that moto lacks would be retried for an hour.
-            .env("AWS_MAX_ATTEMPTS", "4")
             // The provider spends a quarter of its start-up collecting garbage.
             .env("GOGC", "400")
             .env("GOMEMLIMIT", "1500MiB");

@@ -5,7 +5,7 @@ use super::why::PlanInput;
 use super::{Error, Outcome, Request, deployments, in_pool, records, writing};
 use crate::migrate::blocks::{self, FILE_NAME};
 use crate::migrate::guard;
-use crate::outcome::{Change, Message, Report, Task};
+use crate::outcome::{Change, Message, Report, Task, root_name};
 use crate::proof::generated::{Draft, REMOVED_FILE};
 use crate::proof::record::{self, Run};
 use crate::syntax::Block;
@@ -160,6 +160,10 @@ impl<'a> Sweep<'a> {
             let root = scope.root().filter(|it| !it.is_library());
             let root =
                 root.ok_or("the roots that use this module are not under the given paths")?;
+            let calls = Vec::from_iter(scope.call_names().into_iter().chain(target.call_names()));
+            let is_of_resource = |it: &InstanceAddress| {
+                it.resource() == target.resource() && it.call_names().eq(calls.iter().copied())
+            };
             let workspaces = guard::workspaces(block).unwrap_or_else(|| self.workspaces(&root.dir));
             for workspace in workspaces {
                 let id = RootId { dir: root.dir.clone(), workspace: Some(workspace) };
@@ -167,14 +171,6 @@ impl<'a> Sweep<'a> {
                 let held = self.held(&id, scope.top(), read).ok_or_else(|| {
                     format!("no state or plan of {name} shows that it has been applied (use --state or --plan)")
                 })?;
-                let mut calls: Vec<&str> =
-                    scope.ancestry().filter_map(|it| Some(it.call()?.declaration.name())).collect();
-                calls.reverse();
-                calls.extend(target.calls.iter().map(|it| it.name.as_str()));
-                let is_of_resource = |it: &InstanceAddress| {
-                    it.resource() == target.resource()
-                        && it.calls.iter().map(|it| &*it.name).eq(calls.iter().copied())
-                };
                 let is_spent = match block.kind() {
                     "import" => held.iter().any(|it| it.text == target.text),
                     _ => !held.iter().any(is_of_resource),
@@ -220,7 +216,7 @@ impl<'a> Sweep<'a> {
         };
         let held = given.unwrap_or_else(|| read.entry(id.clone()).or_insert_with(local));
         let is_in_code = |it: &InstanceAddress| {
-            let module = deployments::module_at(top.module, it.calls.iter().map(|it| &*it.name));
+            let module = deployments::module_at(top.module, it);
             !it.is_data
                 && module.is_some_and(|module| {
                     module.declaration("resource", &it.type_name, &it.name).is_some()
@@ -230,7 +226,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn name(&self, id: &RootId) -> String {
-        let workspace = id.workspace.iter().filter(|it| *it != DEFAULT_WORKSPACE);
-        self.request.paths.shown(&id.dir) + &String::from_iter(workspace.map(|it| format!("@{it}")))
+        let workspace = id.workspace.as_deref().filter(|it| *it != DEFAULT_WORKSPACE);
+        root_name(&self.request.paths.shown(&id.dir), workspace)
     }
 }

@@ -3,6 +3,7 @@
 use super::{Outcome, Request};
 use crate::discover::{self, Prefilter, Scan, Targets};
 use crate::outcome::{Action, Deployment};
+use crate::terraform::plan::InstanceAddress;
 use crate::terraform::{Arenas, Module, RootId, Scope, Session, VariableFlag, Workspace};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -25,20 +26,23 @@ pub fn survey(request: Request<'_>) -> Result<(Scan, Workspace), super::Error> {
 pub fn modules_of<'a>(root: &'a Scope<'a>) -> BTreeMap<Vec<String>, PathBuf> {
     let mut found = BTreeMap::new();
     for scope in root.tree() {
-        let calls = scope.ancestry().filter_map(|it| it.call());
-        let mut names: Vec<String> = calls.map(|it| it.declaration.name().to_owned()).collect();
-        names.reverse();
+        let names = scope.call_names().into_iter().map(str::to_owned).collect();
         found.insert(names, scope.module.dir().to_owned());
     }
     found
 }
 
-/// The module that these calls lead to from `root`.
-pub fn module_at<'a, 'n>(
-    root: &'a Module<'a>,
-    mut calls: impl Iterator<Item = &'n str>,
-) -> Option<&'a Module<'a>> {
-    calls.try_fold(root, |caller, name| {
+/// The folder that has `address`, among those that `modules_of` gives.
+pub fn folder_of<'m>(
+    modules: &'m BTreeMap<Vec<String>, PathBuf>,
+    address: &InstanceAddress,
+) -> Option<&'m Path> {
+    modules.get(&Vec::from_iter(address.call_names().map(str::to_owned))).map(PathBuf::as_path)
+}
+
+/// The module that the calls of `address` lead to from `root`.
+pub fn module_at<'a>(root: &'a Module<'a>, address: &InstanceAddress) -> Option<&'a Module<'a>> {
+    address.call_names().try_fold(root, |caller, name| {
         let dir = caller.called_dir(caller.declaration("module", "", name)?)?;
         Some(root.session.module(&dir))
     })

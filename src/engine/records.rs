@@ -103,12 +103,10 @@ fn note(
     secrets: &Secrets,
     paths: &Paths,
 ) -> Result<(), Hindrance> {
-    let from_here =
-        |path: &Path| with_slashes(&pathdiff::diff_paths(path, &outcome.dir).unwrap_or_default());
     let fixes = outcome.findings.iter().filter(|it| it.is_rewritten()).map(|it| RecordedFix {
         codemod: it.codemod.clone(),
         address: it.address.clone(),
-        module: from_here(&it.home),
+        module: recorded_path(&outcome.dir, &it.home),
         effects: it.effects.clone(),
     });
     let run =
@@ -130,13 +128,18 @@ fn note(
         if names.iter().any(|name| *name != DEFAULT_WORKSPACE) {
             record
                 .workspaces
-                .entry(from_here(root))
+                .entry(recorded_path(&outcome.dir, root))
                 .or_default()
                 .extend(names.into_iter().map(str::to_owned));
         }
     }
     outcome.record = Some(record.into_change(paths));
     Ok(())
+}
+
+/// How the record in `dir` spells `path`.
+fn recorded_path(dir: &Path, path: &Path) -> String {
+    with_slashes(&pathdiff::diff_paths(path, dir).unwrap_or_default())
 }
 
 /// A run that made these changes, and has no fixes yet.
@@ -146,7 +149,7 @@ pub fn run_of(dir: &Path, changes: &[Change], written: &str, secrets: &Secrets) 
         let old = file(change.before.as_deref().unwrap_or_default());
         let regions = reversal::regions(&old, &file(&change.after)).ok();
         (
-            with_slashes(&pathdiff::diff_paths(&change.path, dir).unwrap_or_default()),
+            recorded_path(dir, &change.path),
             regions.filter(|all| !all.iter().any(|it| secrets.are_in(&it.was))),
         )
     };

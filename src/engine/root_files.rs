@@ -2,7 +2,7 @@
 
 use super::{Error, RootFile};
 use crate::discover::Scan;
-use crate::outcome::Paths;
+use crate::outcome::{Paths, root_name};
 use crate::terraform::roots::{
     DEFAULT_WORKSPACE, local_state, local_workspaces, workspace_in, workspace_name,
 };
@@ -33,8 +33,7 @@ impl Assigner<'_> {
                 owner.workspace = self.implied_workspace(&owner.dir, file, &told[&owner.dir])?;
             }
             if !seen.insert(owner.clone()) {
-                let workspace = owner.workspace.iter().map(|name| format!("@{name}"));
-                let root = self.paths.shown(&owner.dir) + &String::from_iter(workspace);
+                let root = root_name(&self.paths.shown(&owner.dir), owner.workspace.as_deref());
                 return Err(Error::GivenTwice { flag: self.flag, root });
             }
         }

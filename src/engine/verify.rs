@@ -8,7 +8,7 @@ use crate::proof::gate::{self, Gate};
 use crate::terraform::plan::{Action, InstanceAddress, Plan, Secrets};
 use crate::terraform::{Arenas, Module, Session};
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Each plan, with the one that was made in its root before the rewrite.
 pub type Pairs = [(PlanInput, Option<PlanInput>)];
@@ -54,11 +54,6 @@ pub(super) struct Judge<'j> {
 }
 
 impl Judge<'_> {
-    pub fn module_of(&self, address: &InstanceAddress) -> Option<&Path> {
-        let names: Vec<String> = address.calls.iter().map(|it| it.name.clone()).collect();
-        self.modules.get(&names).map(PathBuf::as_path)
-    }
-
     /// The imports that would spare the plan's creations, each with whether the state lists its object.
     pub fn imports(&self, plan: &Plan) -> Vec<(Step, bool)> {
         let tracked = self.request.selection.codemods.tracked();
@@ -74,7 +69,7 @@ impl Judge<'_> {
         let gate = Gate {
             earlier,
             wants_settled,
-            declared: &|address| self.declared.get(self.module_of(address)?),
+            declared: &|address| self.declared.get(deployments::folder_of(self.modules, address)?),
             importable: &addresses(false),
             listed: &addresses(true),
         };
@@ -105,7 +100,7 @@ impl Judge<'_> {
 /// The resource's first line, which holds no value.
 fn locate<'a>(request: Request<'_>, root: &'a Module<'a>, failure: &Failure) -> Option<Location> {
     let address = InstanceAddress::parse(&failure.address)?;
-    let module = deployments::module_at(root, address.calls.iter().map(|it| it.name.as_str()))?;
+    let module = deployments::module_at(root, &address)?;
     let block = module.declaration("resource", &address.type_name, &address.name)?.block;
     let location = Location::new(request.paths, block.file, block.header());
     Some(Location { snippet: String::new(), ..location })

@@ -13,7 +13,7 @@ pub struct Codemod {
     pub documentation: String,
     pub is_opt_in: bool,
     /// The codemod can only fire in a module where one file holds every word of one of these
-    /// lists. Put the rarest word first.
+    /// lists. Put the resource type first: the search is quickest if first words start alike.
     pub triggers: Vec<Vec<String>>,
     /// What the configuration file may turn on for it. Each is off by default.
     pub options: &'static [&'static str],

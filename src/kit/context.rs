@@ -41,7 +41,7 @@ pub struct Context<'a> {
     scopes: OnceCell<Rc<[&'a Scope<'a>]>>,
     relatives: OnceCell<Option<Vec<&'a Module<'a>>>>,
     new_names: Rc<RefCell<HashSet<(&'static str, String)>>>,
-    removed: std::cell::OnceCell<std::collections::BTreeSet<&'a str>>,
+    removed: OnceCell<HashSet<&'a str>>,
     pub suppressions: Suppressions<'a>,
     heeds_comments: bool,
     pub(super) readers: readers::Cache<'a>,
@@ -56,7 +56,7 @@ impl<'a> Context<'a> {
             scopes: OnceCell::new(),
             relatives: OnceCell::new(),
             new_names: Rc::default(),
-            removed: Default::default(),
+            removed: OnceCell::new(),
             suppressions: Suppressions::default(),
             heeds_comments: true,
             readers: readers::Cache::default(),
@@ -129,9 +129,7 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn called_scopes(&self) -> impl Iterator<Item = &'a Scope<'a>> {
-        self.scopes().iter().copied().filter(|scope| {
-            scope.call().is_some() || scope.root().is_none_or(|root| root.has_real_inputs())
-        })
+        self.scopes().iter().copied().filter(|it| it.has_real_inputs() || it.root().is_none())
     }
 
     /// The resources of `type_name` whose argument at `path` reads `target`, under any root. One
@@ -175,10 +173,7 @@ impl<'a> Context<'a> {
     }
 
     fn has_callers(&self) -> bool {
-        let is_real = |scope: &&'a Scope<'a>| {
-            scope.call().is_some() || scope.root().is_some_and(|root| root.has_real_inputs())
-        };
-        self.scopes().iter().any(is_real)
+        self.scopes().iter().any(|scope| scope.has_real_inputs())
     }
 
     /// Whether every root keeps the provider below `version`.
@@ -218,14 +213,19 @@ impl<'a> Context<'a> {
         versions::terraform_held_below(callers.chain([self.module]), version)
     }
 
-    /// A name for a new resource of type `namespace` (or a `local`) that nothing else has or gets.
-    pub fn new_name(&self, namespace: &'static str, wanted: &str) -> String {
-        // Terraform rejects a resource that a `removed` block names.
+    /// Whether a `removed` block of the module names this address.
+    pub fn is_removed(&self, address: &str) -> bool {
         let removed = self.removed.get_or_init(|| {
             let blocks = self.module.blocks("removed").into_iter();
             blocks.filter_map(|it| Some(it.value("from")?.bare_text())).collect()
         });
-        let is_removed = |name: &str| removed.contains(&*format!("{namespace}.{name}"));
+        removed.contains(address)
+    }
+
+    /// A name for a new resource of type `namespace` (or a `local`) that nothing else has or gets.
+    pub fn new_name(&self, namespace: &'static str, wanted: &str) -> String {
+        // Terraform rejects a resource that a `removed` block names.
+        let is_removed = |name: &str| self.is_removed(&format!("{namespace}.{name}"));
         let is_declared = |name: &str| match namespace {
             "local" => self.module.local(name).is_some(),
             _ => self.module.declaration("resource", namespace, name).is_some() || is_removed(name),

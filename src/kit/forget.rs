@@ -29,10 +29,19 @@ pub fn forget<'a>(
             "{place} refers to {address}, and would have to change too"
         )));
     }
-    let removed = format!("removed {{\nfrom = {address}\n\nlifecycle {{\ndestroy = false\n}}\n}}");
+    let removed = removed_block(&address);
     fix.edits.replace(resource.block, format!("{successors}\n\n{removed}").trim_start());
     fix.forgets.push(Address::of(resource));
     Ok(())
+}
+
+/// A block that drops `address` from the state and keeps its object.
+pub fn removed_block(address: &str) -> String {
+    format!("removed {{\n{}\n}}", removed_body(address))
+}
+
+pub fn removed_body(address: &str) -> String {
+    format!("  from = {address}\n\n  lifecycle {{\n    destroy = false\n  }}")
 }
 
 /// Fails if `resource` has any of these meta-arguments, which its successor could not keep.

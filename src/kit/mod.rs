@@ -22,7 +22,7 @@ pub use diagnosis::{
     Standing,
 };
 pub use finding::{Finding, Fix, Site, Write, in_words};
-pub use forget::{forget, require_without};
+pub use forget::{forget, removed_block, removed_body, require_without};
 pub use refusal::Refusal;
 pub use review::review;
 pub use steps::{IdPart, ResourceType, StateStep};

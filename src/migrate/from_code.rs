@@ -130,9 +130,7 @@ fn id_in_code(instance: &Instance<'_>, of_type: &ResourceType) -> Result<String,
         _ if instance.declaration.ignores(argument) => {
             unknown(format!("{argument}, as it ignores changes to it"))
         }
-        name if name.is_null() || name.as_text().as_deref() == Some("") => {
-            unknown(format!("{argument}, which is generated"))
-        }
+        name if name.is_unset() => unknown(format!("{argument}, which is generated")),
         name => text_of(&name),
     }
 }

@@ -45,8 +45,7 @@ impl Migrator<'_> {
         // be looked for in anyway.
         let regional: HashSet<&str> = plan.resources_setting("region").collect();
         let import = |change: &PlannedChange| {
-            let of_type =
-                type_of(change).filter(|it| !it.import_id.is_empty() && !it.is_only_restored)?;
+            let of_type = self.importable().find(|it| it.name == change.address.type_name)?;
             let has_own_region = regional.contains(change.address.resource().as_str());
             let id = ImportId::of(
                 of_type,

@@ -40,6 +40,7 @@ impl Migrator<'_> {
         if matches!(action, Action::Import | Action::Reimport) {
             add_variables(&mut step, root);
         }
+        let guard = guard(scope, root);
         Step {
             workspace: root.workspace.clone(),
             stack: root.unit.and_then(|unit| unit.place.stack.as_ref()).map(|stack| {
@@ -51,8 +52,8 @@ impl Migrator<'_> {
                 .or_else(|| scope.is_pinned().then(|| PINNED.to_owned())),
             is_root_certain: root.is_evident(),
             tool: self.tool.unwrap_or_else(|| tool_of(scope, root)),
-            no_blocks: why_no_blocks(scope, root, action),
-            guard: guard(scope, root),
+            no_blocks: why_no_blocks(scope, root, action, guard.is_some()),
+            guard,
             ..step
         }
     }
@@ -121,7 +122,12 @@ fn tool_of<'a>(scope: &'a Scope<'a>, root: &Root<'a>) -> Tool {
     }
 }
 
-fn why_no_blocks<'a>(scope: &'a Scope<'a>, root: &Root<'a>, action: Action) -> Option<String> {
+fn why_no_blocks<'a>(
+    scope: &'a Scope<'a>,
+    root: &Root<'a>,
+    action: Action,
+    has_guard: bool,
+) -> Option<String> {
     let (kind, minor) = match action {
         Action::Move => ("moved", 1),
         Action::Forget => ("removed", 7),
@@ -135,7 +141,7 @@ fn why_no_blocks<'a>(scope: &'a Scope<'a>, root: &Root<'a>, action: Action) -> O
         )),
         None if action == Action::Import
             && workspace.roots_in(&root.dir).len() > 1
-            && guard(scope, root).is_none() =>
+            && !has_guard =>
         {
             Some("it has several workspaces, and a block would apply to each".to_owned())
         }

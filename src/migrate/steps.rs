@@ -2,7 +2,7 @@
 
 use super::Migrator;
 use super::import_id::ImportId;
-use crate::kit::{Context, ResourceType, StateStep};
+use crate::kit::{self, Context, ResourceType, StateStep};
 use crate::outcome::{Action, Step};
 use crate::terraform::{Address, Declaration, Doubt, Hint, Instance, Root, Scope};
 use indexmap::IndexSet;
@@ -27,12 +27,9 @@ impl Migrator<'_> {
             let unharmed = instances.filter(|it| (of_type.may_reimport)(it));
             steps.extend(unharmed.filter_map(|it| self.reimport(&it)));
         }
-        let removed =
-            context.module.blocks("removed").into_iter().filter_map(|it| it.value("from"));
-        let removed: BTreeSet<&str> = removed.map(|it| it.bare_text()).collect();
         for &scope in context.scopes() {
             steps.extend(declared.iter().filter_map(|step| match step {
-                StateStep::Forget(address) if removed.contains(&*address.to_string()) => None,
+                StateStep::Forget(address) if context.is_removed(&address.to_string()) => None,
                 StateStep::Forget(address) => self.forget(scope, address),
                 StateStep::Move(from, to) => self.relocate(scope, from, to),
                 StateStep::Import(_) | StateStep::Reimport(_) => None,
@@ -87,7 +84,7 @@ impl Migrator<'_> {
         let from = calls.fold(address.to_string(), |inner, call| {
             format!("{}.{inner}", call.declaration.address())
         });
-        let block = format!("  from = {from}\n\n  lifecycle {{\n    destroy = false\n  }}");
+        let block = kit::removed_body(&from);
         Some(Step { block: scope.root().filter(|it| !it.is_library()).map(|_| block), ..step })
     }
 

@@ -15,7 +15,7 @@ pub use effects::{Effects, split_attribute};
 pub use finding::{Finding, Related, Remedy, Root, Status, folder};
 pub use hidden::{FindingKey, Hidden, Hider};
 pub use location::{LineRange, Location, Message};
-pub use paths::{Paths, with_slashes};
+pub use paths::{Paths, root_name, with_slashes};
 pub use plan::{Explained, PlanAccount, Reason, ShownDifference, Verdict};
 pub use proof::{Deployment, Failure, Fault, Proof};
 pub use report::{Affected, Change, CodemodSummary, Report, Task, digest};

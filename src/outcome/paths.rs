@@ -39,6 +39,11 @@ impl Paths {
     }
 }
 
+/// `ROOT` or `ROOT@WORKSPACE`
+pub fn root_name(root: &str, workspace: Option<&str>) -> String {
+    workspace.map_or_else(|| root.to_owned(), |workspace| format!("{root}@{workspace}"))
+}
+
 /// A relative path as it is spelt on every system.
 pub fn with_slashes(path: &Path) -> String {
     let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();

@@ -1,6 +1,6 @@
 //! How a root's plan stands up to the gate. It holds no value from a plan.
 
-use super::{Location, Step};
+use super::{Location, Step, root_name};
 use crate::terraform::{RootId, VariableFlag};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -64,10 +64,8 @@ impl Deployment {
 }
 
 impl Proof {
-    /// `ROOT` or `ROOT@WORKSPACE`
     pub fn name(&self) -> String {
-        let workspace = self.workspace.iter().map(|name| format!("@{name}"));
-        self.root.clone() + &String::from_iter(workspace)
+        root_name(&self.root, self.workspace.as_deref())
     }
 }
 

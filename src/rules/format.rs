@@ -120,7 +120,10 @@ impl Argument {
 
     pub fn is_ignored_by(&self, resource: &Declaration<'_>) -> bool {
         let path = self.names.join(".");
-        self.key.as_ref().map_or(resource.ignores(&path), |key| resource.ignores_key(&path, key))
+        match &self.key {
+            Some(key) => resource.ignores_key(&path, key),
+            None => resource.ignores(&path),
+        }
     }
 }
 

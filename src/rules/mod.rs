@@ -104,15 +104,18 @@ fn codemod(name: &str, file: &File, documentation: Option<String>) -> Result<Cod
     let own_name = name.to_owned();
     let documentation = documentation
         .unwrap_or_else(|| format!("# {name}\n\n{}{}", causes(), pairs::summaries(&pairs)));
-    let codemod = Codemod {
+    let of_rules: IndexSet<Vec<String>> = rules.iter().flat_map(format::Rule::triggers).collect();
+    let of_pairs = pairs.iter().flat_map(pairs::Pair::triggers);
+    Ok(Codemod {
         is_opt_in,
-        triggers: Vec::from_iter(IndexSet::<_>::from_iter(
-            rules.iter().flat_map(format::Rule::triggers),
-        )),
+        triggers: of_rules.into_iter().chain(of_pairs).collect(),
+        options: pairs::options(&pairs),
+        types: pairs::types(&pairs),
         rule_text: Some(file.text.to_string()),
         ..Codemod::new(name, &documentation, move |context| {
-            check::findings(context, &own_name, &rules)
+            let mut findings = check::findings(context, &own_name, &rules);
+            findings.extend(pairs.iter().flat_map(|it| pairs::findings(context, &own_name, it)));
+            findings
         })
-    };
-    Ok(pairs::added_to(codemod, pairs))
+    })
 }

@@ -121,6 +121,19 @@ impl<'a> Scope<'a> {
         std::iter::successors(Some(self), |scope| scope.call().map(|call| call.env.scope))
     }
 
+    /// The names of the calls that lead here from the root.
+    pub fn call_names(&'a self) -> Vec<&'a str> {
+        let calls = self.ancestry().filter_map(Scope::call);
+        let mut names: Vec<&str> = calls.map(|it| it.declaration.name()).collect();
+        names.reverse();
+        names
+    }
+
+    /// Whether its inputs come from a caller or a real root, and not from a library's defaults.
+    pub fn has_real_inputs(&'a self) -> bool {
+        self.call().is_some() || self.root().is_some_and(Root::has_real_inputs)
+    }
+
     pub fn top(&'a self) -> &'a Self {
         self.ancestry().last().unwrap_or(self)
     }

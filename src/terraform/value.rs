@@ -132,6 +132,11 @@ impl<'a> Value<'a> {
         matches!(self.plain(), Self::Null)
     }
 
+    /// Null or `""`, which a provider takes alike for an argument of text.
+    pub fn is_unset(&self) -> bool {
+        self.is_null() || self.as_text().as_deref() == Some("")
+    }
+
     pub fn is_failed(&self) -> bool {
         matches!(self.plain(), Self::Failed)
     }

@@ -98,10 +98,10 @@ pub fn thing(body: &str) -> String {
     format!("resource \"x_thing\" \"a\" {{\n  {body}\n}}\n")
 }
 
-/// The code under `plans/NAME/before`, with one of the plans beside that folder.
 /// These codemods find in the code what the real plans are there to show of the rules.
 pub const RULES_ONLY: &str = "--skip=route-targets,volatile-values";
 
+/// The code under `plans/NAME/before`, with one of the plans beside that folder.
 pub fn real(name: &str, plan: &str) -> Tree {
     let folder = format!("tests/why/plans/{name}");
     let plan = std::fs::read(project_path(&folder).join(plan)).unwrap();

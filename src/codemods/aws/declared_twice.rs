@@ -126,7 +126,7 @@ impl Contest for Setting {
         let name = if is_setting {
             let value = instance.argument(parent.argument);
             match value.origin().map(|it| &it.instance) {
-                _ if value.is_null() || value.as_text().as_deref() == Some("") => None,
+                _ if value.is_unset() => None,
                 Some(it)
                     if it.declaration.type_name() == parent.type_name
                         && rivals::is_one_instance(it) =>

@@ -218,8 +218,5 @@ impl<'c, 'a> Census<'c, 'a> {
 /// Where `block` is evaluated for this instance: once for each item of the `dynamic` blocks around it.
 fn expansions<'a>(instance: &Instance<'a>, block: Block<'a>) -> Vec<Body<'a>> {
     let around = block.file.written_around(block.span).into_iter().skip(1);
-    let nested = around.filter_map(|item| Nested::new(item.as_block()?));
-    nested.fold(vec![Body::of(instance)], |bodies, it| {
-        bodies.iter().flat_map(|body| body.expand(it)).collect()
-    })
+    Body::within(instance, around.filter_map(|item| Nested::new(item.as_block()?)))
 }

@@ -66,9 +66,7 @@ impl<'a> Stamp<'a> {
     }
 
     fn bodies(&self, instance: &Instance<'a>) -> Vec<Body<'a>> {
-        self.nesting.iter().fold(vec![Body::of(instance)], |outer, nested| {
-            outer.iter().flat_map(|it| it.expand(*nested)).collect()
-        })
+        Body::within(instance, self.nesting.iter().copied())
     }
 
     /// This once for each key, if its value is a map.

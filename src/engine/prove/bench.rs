@@ -1,11 +1,12 @@
 //! Plans one root with a run's changes in place, and finds the fix that a failure comes of.
 
 use super::{FixKey, Run, Trial};
+use crate::engine::deployments::folder_of;
 use crate::engine::records::Declared;
 use crate::engine::verify::Judge;
 use crate::engine::{Error, Mode, Request};
 use crate::migrate::{ImportStyle, blocks};
-use crate::outcome::{Deployment, Failure, Fault, Finding, Proof, Report, Step};
+use crate::outcome::{Deployment, Failure, Fault, Finding, Proof, Report, Step, root_name};
 use crate::proof::planner::{self, Planner};
 use crate::proof::shadow::Shadow;
 use crate::terraform::plan::{InstanceAddress, Plan, Secrets};
@@ -26,6 +27,7 @@ pub struct Bench<'b> {
 pub struct Setup(BTreeMap<PathBuf, Vec<u8>>);
 
 pub struct Judgement {
+    pub setup: Setup,
     pub proof: Proof,
     /// Why there is no plan.
     pub error: Option<String>,
@@ -62,21 +64,22 @@ impl Bench<'_> {
         }
         let Deployment { blank, modules, .. } = root;
         let judge = Judge { request: self.request, blank, modules, declared: &declared };
-        let plan = match self.plan(root, &self.setup(root, draft)) {
+        let setup = self.setup(root, draft);
+        let plan = match self.plan(root, &setup) {
             Ok(plan) => plan,
             Err(error) => {
                 let error = Some(Secrets::of([earlier]).mask_quoted(&error.to_string()));
-                return Judgement { proof: Proof::default(), error, imports: Vec::new() };
+                return Judgement { setup, proof: Proof::default(), error, imports: Vec::new() };
             }
         };
         let is_declared = |(step, _): (Step, bool)| {
             let address = InstanceAddress::parse(&step.address)?;
-            let module = judge.module_of(&address)?;
+            let module = folder_of(modules, &address)?;
             let is_wanted = declared.get(module)?.imports.contains(&address.resource());
             (is_wanted && step.block.is_some()).then(|| (module.to_owned(), step))
         };
         let imports = judge.imports(&plan).into_iter().filter_map(is_declared).collect();
-        Judgement { proof: judge.proof(&plan, Some(earlier), false), error: None, imports }
+        Judgement { setup, proof: judge.proof(&plan, Some(earlier), false), error: None, imports }
     }
 
     fn plan(&self, root: &Deployment, Setup(files): &Setup) -> Result<Plan, planner::Error> {
@@ -164,8 +167,7 @@ impl Bench<'_> {
 }
 
 pub fn name(id: &RootId, request: Request<'_>) -> String {
-    let root = request.paths.shown(&id.dir);
-    Proof { root, workspace: id.workspace.clone(), ..Proof::default() }.name()
+    root_name(&request.paths.shown(&id.dir), id.workspace.as_deref())
 }
 
 fn is_new(failure: &Failure, earlier: &Plan) -> bool {
@@ -186,11 +188,10 @@ fn only_suspect(
     failure: &Failure,
 ) -> Option<FixKey> {
     let address = InstanceAddress::parse(&failure.address)?;
-    let calls: Vec<String> = address.calls.iter().map(|it| it.name.clone()).collect();
-    let (module, resource) = (root.modules.get(&calls)?, address.resource());
+    let (module, resource) = (folder_of(&root.modules, &address)?, address.resource());
     let names_it =
         |it: &&Finding| it.address == resource || it.effects.resources().any(|it| it == resource);
     let mut suspects =
-        fixes.iter().filter(|(key, all)| key.module == *module && all.iter().any(names_it));
+        fixes.iter().filter(|(key, all)| key.module == module && all.iter().any(names_it));
     suspects.next().filter(|_| suspects.next().is_none()).map(|(key, _)| key.clone())
 }

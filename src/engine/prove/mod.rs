@@ -13,7 +13,7 @@ use crate::proof::gate::change_count;
 use crate::proof::janitor::Scratch;
 use crate::proof::planner::Planner;
 use crate::terraform::RootId;
-use bench::{Bench, Judgement, Setup, name};
+use bench::{Bench, Judgement, name};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -35,7 +35,7 @@ struct Standing {
     /// Why the code as it is has no plan.
     error: Option<String>,
     /// The last plan of rewritten code.
-    latest: Option<(Setup, Judgement)>,
+    latest: Option<Judgement>,
     /// Every fix that has reached it.
     fixes: BTreeSet<FixKey>,
 }
@@ -157,7 +157,7 @@ impl Prover<'_> {
             || draft.deployments.iter().filter(|it| self.trial.earlier.contains_key(&it.id()));
         let is_due = |root: &&Deployment| {
             let latest = self.roots[&root.id()].latest.as_ref();
-            latest.is_none_or(|(setup, _)| *setup != self.bench.setup(root, draft))
+            latest.is_none_or(|it| it.setup != self.bench.setup(root, draft))
         };
         let (all, due): (Vec<_>, Vec<_>) =
             (plannable().collect(), plannable().filter(is_due).collect());
@@ -175,13 +175,12 @@ impl Prover<'_> {
             let told: Vec<_> =
                 judgement.imports.iter().filter(|it| !is_known(&it.1.address)).cloned().collect();
             self.trial.imports.extend(told);
-            let latest = Some((self.bench.setup(root, draft), judgement));
-            self.roots.entry(root.id()).or_default().latest = latest;
+            self.roots.entry(root.id()).or_default().latest = Some(judgement);
         }
         if self.trial.imports.len() > known {
             return Ok(true);
         }
-        let judgement = |root: &Deployment| self.roots[&root.id()].latest.as_ref().map(|it| &it.1);
+        let judgement = |root: &Deployment| self.roots[&root.id()].latest.as_ref();
         let fails = |it: &Judgement| it.error.is_some() || !it.proof.failures.is_empty();
         let failing: Vec<_> =
             all.into_iter().filter(|it| judgement(it).is_some_and(fails)).collect();
@@ -211,7 +210,7 @@ impl Prover<'_> {
         for (id, standing) in &self.roots {
             let changes_before = self.trial.earlier.get(id).map(|it| change_count(it));
             let proof = match standing.latest.as_ref().filter(|_| changed.contains(id)) {
-                Some((_, judgement)) => judgement.proof.clone(),
+                Some(judgement) => judgement.proof.clone(),
                 None => Proof { changes_before, changes_after: changes_before, ..Proof::default() },
             };
             let lost =

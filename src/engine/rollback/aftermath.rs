@@ -3,7 +3,7 @@
 use super::refusal;
 use crate::engine::records::Hindrance;
 use crate::engine::{Outcome, Request, records};
-use crate::kit::{Context, Options, StateStep, in_words};
+use crate::kit::{Context, Options, StateStep, in_words, removed_block};
 use crate::migrate::{ImportStyle, blocks};
 use crate::outcome::{Action, Effects, Message, Tool, split_attribute};
 use crate::proof::generated::REMOVED_FILE;
@@ -49,10 +49,7 @@ pub fn add(
     if takes_removed_blocks(request, &context) {
         let mut removed = records::draft(&outcome.dir.join(REMOVED_FILE), request.paths)?;
         for name in &gone {
-            let block = format!(
-                "removed {{\n  from = {name}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}"
-            );
-            removed.append(REMOVED_HEADER, &block);
+            removed.append(REMOVED_HEADER, &removed_block(name));
         }
         outcome.changes.extend(removed.into_change(request.paths));
     } else {

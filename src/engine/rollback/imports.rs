@@ -23,8 +23,7 @@ pub fn withdraw(
         let (path, arenas) = (root.join(FILE_NAME), Arenas::default());
         let module = Session::new(workspace, &arenas).module(root);
         let is_gone = |address: InstanceAddress| {
-            let calls = address.calls.iter().map(|it| it.name.as_str());
-            let home = deployments::module_at(module, calls).and_then(|it| gone.get(it.dir()));
+            let home = deployments::module_at(module, &address).and_then(|it| gone.get(it.dir()));
             home.is_some_and(|it| it.contains(&address.resource()))
         };
         let mut draft = records::draft(&path, request.paths)?;

@@ -34,6 +34,13 @@ struct Nest<'n, 'a> {
     is_by_position: bool,
 }
 
+/// What a loop goes over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Over {
+    Blocks { reads_key: bool },
+    Elements,
+}
+
 /// A loop variable that the body reads from `each.value`.
 struct Carried<'a> {
     field: String,
@@ -74,13 +81,12 @@ pub fn shape<'a>(
         nest.envs = nest.envs.map(|all| all.iter().flat_map(|it| it.expand(&block)).collect());
     }
     if let Some(element) = &piece.element {
-        let values = nest.values(element.only.unwrap_or(element.list.value()), 0);
+        let values = nest.values_in_sight(element.only.unwrap_or(element.list.value()));
         let elements = values.into_iter().flat_map(|it| match list {
             Some(_) => it.entries().into_iter().map(|it| it.value).collect(),
             None => vec![it],
         });
-        let is_blank = |it: Value<'a>| it.is_null() || it.as_text().as_deref() == Some("");
-        if elements.flat_map(|it| it.alternatives()).any(is_blank) {
+        if elements.flat_map(|it| it.alternatives()).any(|it| it.is_unset()) {
             let why = format!("an element of `{}` may be null or empty", element.list.name());
             return Err(Refusal::new(why, "leave such elements out of the list first"));
         }
@@ -100,9 +106,12 @@ impl<'a> Nest<'_, 'a> {
         code::fresh_variable(name, &self.parent.block.expressions())
     }
 
-    /// `view` is 0 for the roots in sight, and 1 for any caller.
-    fn values(&self, expr: Expr<'a>, view: usize) -> Vec<Value<'a>> {
-        self.envs[view].iter().map(|env| eval_plan_safe(env, expr)).collect()
+    fn values_in_sight(&self, expr: Expr<'a>) -> Vec<Value<'a>> {
+        self.envs[0].iter().map(|env| eval_plan_safe(env, expr)).collect()
+    }
+
+    fn all_values(&self, expr: Expr<'a>) -> Vec<Value<'a>> {
+        self.envs.iter().flatten().map(|env| eval_plan_safe(env, expr)).collect()
     }
 
     fn require_plannable(
@@ -110,7 +119,7 @@ impl<'a> Nest<'_, 'a> {
         expr: Expr<'a>,
         doubt: fn(&Value<'a>) -> Option<Doubt>,
     ) -> Result<(), Refusal> {
-        let values = [self.values(expr, 0), self.values(expr, 1)].concat();
+        let values = self.all_values(expr);
         let late = values.iter().filter_map(doubt).find(|it| it.apply_time || it.sensitive);
         late.map_or(Ok(()), |doubt| Err((self.into.unplannable)(&doubt)))
     }
@@ -154,7 +163,12 @@ impl<'a> Nest<'_, 'a> {
         }
         let [key, value] = ["key", self.into.nouns[1]].map(|it| self.fresh(it));
         let collection = plan_safe(for_each, &self.renames);
-        self.add_loop(for_each, &collection, [&key, &value], !reads("key"));
+        self.add_loop(
+            for_each,
+            &collection,
+            [&key, &value],
+            Over::Blocks { reads_key: reads("key") },
+        );
         for (member, variable) in [("key", &key), ("value", &value)] {
             self.renames = self.renames.clone().with(iterator, member, variable);
             if code::reads(used, iterator, member) {
@@ -167,7 +181,7 @@ impl<'a> Nest<'_, 'a> {
     fn over_elements(&mut self, list: Expr<'a>) -> Result<(), Refusal> {
         self.require_plannable(list, Value::key_doubt)?;
         let [key, value] = ["position", "element"].map(|it| self.fresh(it));
-        self.add_loop(list, &self.or_else(list, "[]"), [&key, &value], true);
+        self.add_loop(list, &self.or_else(list, "[]"), [&key, &value], Over::Elements);
         self.carry(&value, None);
         Ok(())
     }
@@ -177,19 +191,22 @@ impl<'a> Nest<'_, 'a> {
         source: Expr<'a>,
         collection: &Code,
         [key, value]: [&str; 2],
-        may_drop_keys: bool,
+        over: Over,
     ) {
-        let collections = self.values(source, 0);
+        let collections = self.values_in_sight(source);
         let entries: Vec<_> = collections.iter().flat_map(Value::entries).collect();
         let is_positional = |it: &Value<'a>| matches!(it.plain(), Value::Number(_));
         // What a caller passes for a list argument is text, even if no caller is in sight.
         let is_open_text = |it: &Value<'a>| {
-            key != self.fresh("key")
+            over == Over::Elements
                 && it.doubt().is_some_and(|it| !it.apply_time && !it.sensitive)
                 && it.origins().is_empty()
         };
+        let may_drop_keys = match over {
+            Over::Blocks { reads_key } => !reads_key && !entries.is_empty(),
+            Over::Elements => true,
+        };
         let is_by_value = may_drop_keys
-            && (!entries.is_empty() || key != self.fresh("key"))
             && !collections.iter().flat_map(Value::alternatives).any(|it| it.is_map())
             && entries.iter().all(|it| it.value.as_text().is_some() || is_open_text(&it.value));
         self.is_by_position |= !is_by_value && entries.iter().any(|it| is_positional(&it.key));
@@ -206,7 +223,7 @@ impl<'a> Nest<'_, 'a> {
     /// `expr` for inside the loops, with `default` in place of a null.
     fn or_else(&self, expr: Expr<'a>, default: &str) -> Code {
         let code = plan_safe(expr, &self.renames);
-        let values = [self.values(expr, 0), self.values(expr, 1)].concat();
+        let values = self.all_values(expr);
         let is_member = expr.node.as_reference().is_some_and(|(_, steps)| steps.len() > 1);
         let may_be_null = values.iter().flat_map(Value::alternatives).any(|it| {
             it.is_null()

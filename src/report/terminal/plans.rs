@@ -1,7 +1,7 @@
 //! The account of each plan, the largest source of changes first.
 
 use super::{BOLD, ERROR, NOTE, Screen, conclude, findings, summary};
-use crate::outcome::{Explained, Location, Reason, Remedy, Report, Verdict};
+use crate::outcome::{Explained, Location, Reason, Remedy, Report, Verdict, root_name};
 use crate::report::plans;
 use crate::report::wording::{self, Caveats};
 use anstyle::{AnsiColor, Style};
@@ -43,8 +43,8 @@ fn changes(
 ) -> io::Result<()> {
     for plan in report.plans.iter().filter(|plan| !plan.changes.is_empty()) {
         if report.plans.len() > 1 {
-            let workspace = String::from_iter(plan.workspace.iter().map(|it| format!("@{it}")));
-            let title = wording::visible(&format!("Root {}{workspace} ({})", plan.root, plan.file));
+            let root = root_name(&plan.root, plan.workspace.as_deref());
+            let title = wording::visible(&format!("Root {root} ({})", plan.file));
             writeln!(out, "{}\n", screen.paint(PLACE.bold(), &title))?;
         }
         // Instances that change for the same reasons in the same places are told once.

@@ -12,10 +12,10 @@ mod rivals;
 mod split;
 mod twins;
 
+pub use check::findings;
 pub use format::Pair;
+pub use import_id::types;
 pub use parse::pair;
-
-use crate::kit::Codemod;
 
 /// The option that moves the resources into the parent instead.
 const FOLD: &str = "fold";
@@ -27,27 +27,6 @@ pub fn summaries(pairs: &[Pair]) -> String {
     pairs.iter().map(summary).collect()
 }
 
-/// `codemod`, which checks `pairs` too.
-pub fn added_to(codemod: Codemod, pairs: Vec<Pair>) -> Codemod {
-    if pairs.is_empty() {
-        return codemod;
-    }
-    let Codemod { name, mut triggers, check: check_rules, .. } = codemod;
-    triggers.extend(pairs.iter().flat_map(Pair::triggers));
-    let offers_fold = pairs.iter().any(|it| it.fold == format::Fold::Optional);
-    let (own_name, types) = (name.clone(), import_id::types(&pairs));
-    let check = Codemod::new(&name, "", move |context| {
-        pairs.iter().flat_map(|pair| check::findings(context, &own_name, pair)).collect()
-    })
-    .check;
-    Codemod {
-        name,
-        triggers,
-        types,
-        options: if offers_fold { &[FOLD] } else { &[] },
-        check: Box::new(move |context| {
-            check_rules(context).into_iter().chain(check(context)).collect()
-        }),
-        ..codemod
-    }
+pub fn options(pairs: &[Pair]) -> &'static [&'static str] {
+    if pairs.iter().any(|it| it.fold == format::Fold::Optional) { &[FOLD] } else { &[] }
 }

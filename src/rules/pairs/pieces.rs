@@ -87,13 +87,10 @@ fn may_be_empty<'a>(
         |env: &Env<'a>| values(env).iter().all(|it| it.alternatives().iter().any(Value::is_empty));
     let is_filled =
         |env: &Env<'a>| values(env).iter().flat_map(Value::entries).any(|it| it.certain);
-    let is_deployed = |env: &&Env<'a>| {
-        env.scope.call().is_some() || env.scope.root().is_some_and(|it| it.has_real_inputs())
-    };
     in_sight.iter().chain(detached).any(is_empty)
         || (!is_alone
             && !detached.iter().all(is_filled)
-            && in_sight.iter().filter(is_deployed).all(is_filled))
+            && in_sight.iter().filter(|it| it.scope.has_real_inputs()).all(is_filled))
 }
 
 /// `ingress_tcp_443`: the block's name, and what is written out of its key.

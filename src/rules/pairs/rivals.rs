@@ -61,11 +61,9 @@ fn is(value: &Value<'_>, text: &str) -> bool {
 /// `None` for a module that offers both ways and leaves the choice to its callers.
 fn is_in_effect<'a>(context: &Context<'a>, pair: &Pair, it: &Referrer<'a>) -> Option<bool> {
     let scope = it.target.instance.env.scope;
-    let is_deployed =
-        scope.call().is_some() || scope.root().is_some_and(|root| root.has_real_inputs());
     let own_doubt = it.instance.existence.as_ref();
     match (claim(pair, &it.target.instance), own_doubt) {
-        (Claim::Maybe(_), Some(_)) if !is_deployed || scope.root().is_none() => None,
+        (Claim::Maybe(_), Some(_)) if !scope.has_real_inputs() || scope.root().is_none() => None,
         // One unknown switch may well choose between the two.
         (Claim::Maybe(ours), Some(theirs)) => Some(ours.cause != theirs.cause),
         (Claim::Maybe(_), None) if scope.root().is_none() => Some(false),

@@ -126,7 +126,7 @@ fn applies<'a>(
     };
     let has_no_test = veto.equals.is_empty() && veto.unless_like.is_none() && veto.reads.is_none();
     let is_barred = |value: &Value<'a>| match value.as_text() {
-        text if veto.is_unset => value.is_null() || text.is_some_and(|it| it.is_empty()),
+        _ if veto.is_unset => value.is_unset(),
         _ if value
             .origin()
             .is_some_and(|it| veto.reads.is_some() && it.attribute.as_deref() == veto.reads) =>

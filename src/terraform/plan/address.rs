@@ -42,6 +42,10 @@ impl InstanceAddress {
         format!("{}{}.{}", if self.is_data { "data." } else { "" }, self.type_name, self.name)
     }
 
+    pub fn call_names(&self) -> impl Iterator<Item = &str> {
+        self.calls.iter().map(|it| it.name.as_str())
+    }
+
     /// `module.a["key"].`, as deep as the first `depth` calls.
     pub fn prefix(&self, depth: usize) -> String {
         Self::prefix_of(&self.calls[..depth])

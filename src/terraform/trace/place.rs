@@ -87,6 +87,16 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// The bodies that the innermost of these blocks stands for. The outermost comes first.
+    pub fn within(
+        instance: &Instance<'a>,
+        nesting: impl IntoIterator<Item = Nested<'a>>,
+    ) -> Vec<Self> {
+        nesting.into_iter().fold(vec![Self::of(instance)], |outer, nested| {
+            outer.iter().flat_map(|it| it.expand(nested)).collect()
+        })
+    }
+
     pub fn env(&self) -> &Env<'a> {
         &self.place.env
     }

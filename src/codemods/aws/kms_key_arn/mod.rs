@@ -68,8 +68,7 @@ impl<'a> Argument<'a> {
     }
 
     fn bodies(&self, instance: &Instance<'a>) -> Vec<Body<'a>> {
-        let body = Body::of(instance);
-        self.block.map_or_else(|| vec![body.clone()], |block| body.expand(block))
+        Body::within(instance, self.block)
     }
 
     fn trails(&self, tracer: &Tracer<'a>, body: &Body<'a>) -> Vec<Trail<'a>> {

@@ -69,11 +69,8 @@ impl<'a> Policy<'_, 'a> {
     fn is_set(&self, instance: &Instance<'a>, item: Item<'a>) -> bool {
         match item {
             Item::Attribute(attribute) => {
-                let is_harmless = |value: &Value<'a>| {
-                    value.is_null()
-                        || value.as_number() == Some(0.0)
-                        || value.as_text().as_deref() == Some("")
-                };
+                let is_harmless =
+                    |value: &Value<'a>| value.is_unset() || value.as_number() == Some(0.0);
                 !instance.env.eval(attribute.value()).alternatives().iter().all(is_harmless)
             }
             Item::Block(block) => {

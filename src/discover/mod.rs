@@ -9,6 +9,7 @@ mod graph;
 mod pinned;
 mod prefilter;
 mod render;
+mod tracked;
 mod twins;
 mod units;
 mod walk;
@@ -23,13 +24,14 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 pub use foreign::follow_foreign_sources;
 use globset::GlobSet;
 pub use prefilter::Prefilter;
+use prefilter::Searches;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use walk::{Found, Search, Walked};
+use walk::{Found, Walked};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -116,6 +118,7 @@ pub struct Scan {
     /// Each folder that calls a module which does not exist, and where that would be.
     dangling: Vec<(PathBuf, PathBuf)>,
     pub disk: Arc<Disk>,
+    pub searches: Searches,
     pub errors: Vec<Message>,
     pub warnings: Vec<Message>,
 }
@@ -173,7 +176,7 @@ pub fn scan(
     let paths: Vec<PathBuf> =
         targets.paths.iter().map(|path| resolve(path)).collect::<Result<_, _>>()?;
     let disk = Arc::new(Disk::default());
-    let walked = walk::walk(&paths, &[], Some(Search { prefilter, disk: &disk }));
+    let walked = walk::walk(&paths, &[], Some(prefilter), &disk);
     let mut scan =
         Scan { warnings: walked.warnings(display), disk: disk.clone(), ..Scan::default() };
     let Walked { mut files, errors, .. } = walked;
@@ -185,6 +188,7 @@ pub fn scan(
         return Err(error(given.join(", ")));
     }
     files.retain(is_read);
+    scan.searches = Searches::of(files.iter_mut().filter_map(|it| it.searched.take()));
     scan.errors.extend(errors.into_iter().map(Message::new));
     // Comparing paths is slow, so they are compared as plain text.
     let named: HashSet<&OsStr> = paths.iter().map(|path| path.as_os_str()).collect();
@@ -204,7 +208,7 @@ pub fn scan(
     let unchecked = graph::callees_outside(in_folders, &paths, prefilter, dialect);
     scan.warnings.extend(graph::not_checked(&unchecked, display));
     if !scan.units.is_empty() || scan.modules.values().any(|module| module.is_candidate) {
-        let around = possible_callers(&paths, &display.cwd);
+        let around = possible_callers(&paths, &display.cwd, &disk);
         scan.warnings.extend(around.warnings(display));
         files.extend(around.files.into_iter().filter(is_read));
     }
@@ -226,11 +230,11 @@ pub fn scan(
 }
 
 /// The files around `paths`.
-fn possible_callers(paths: &[PathBuf], cwd: &Path) -> Walked {
+fn possible_callers(paths: &[PathBuf], cwd: &Path, disk: &Disk) -> Walked {
     let folders: Vec<PathBuf> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
     let mut around = Vec::from_iter(surroundings(paths, cwd));
     around.retain(|dir| !folders.contains(dir));
-    walk::walk(&around, &folders, None)
+    walk::walk(&around, &folders, None, disk)
 }
 
 /// An absolute path whose folder is free of links. A linked file belongs to the folder it is in.

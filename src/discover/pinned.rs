@@ -5,12 +5,20 @@ use super::{Scan, git};
 use crate::terraform::remote::Remote;
 use crate::terraform::terragrunt::UnitSource;
 use crate::terraform::{CallGraph, source};
-use std::collections::HashMap;
+use foldhash::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// For each repository that has been asked, the names that it goes by.
+/// What has been looked up so far. Many sources share each answer.
 #[derive(Default)]
-struct Repositories(HashMap<PathBuf, Vec<String>>);
+struct Repositories {
+    /// The repository around each caller.
+    tops: HashMap<OsString, Option<PathBuf>>,
+    /// The module at each path that a source spells.
+    modules: HashMap<OsString, Option<PathBuf>>,
+    /// The names that each repository goes by.
+    names: HashMap<OsString, Vec<String>>,
+}
 
 pub fn follow(graph: &mut CallGraph, scan: &mut Scan) {
     let mut repositories = Repositories::default();
@@ -33,17 +41,21 @@ pub fn follow(graph: &mut CallGraph, scan: &mut Scan) {
 impl Repositories {
     /// The folder that `source` names, if it is in the repository around `caller`.
     fn original(&mut self, caller: &Path, source: &Remote) -> Option<PathBuf> {
-        let top = source::repository_of(caller)?;
-        let module = top.join(&source.folder).canonicalize().ok()?;
-        if source::configuration_files(&module).is_empty() {
-            return None;
-        }
-        let names = self.0.entry(top.to_owned()).or_insert_with(|| {
+        let top = self.tops.entry(caller.into());
+        let top =
+            top.or_insert_with(|| source::repository_of(caller).map(Path::to_owned)).as_ref()?;
+        let module =
+            self.modules.entry(top.join(&source.folder).into()).or_insert_with_key(|path| {
+                let module = Path::new(path).canonicalize().ok();
+                module.filter(|it| !source::configuration_files(it).is_empty())
+            });
+        let module = module.as_ref()?;
+        let names = self.names.entry(top.into()).or_insert_with(|| {
             // Where git cannot be run, only the repository's own path is known to name it.
             let remotes = git::run(top, &["remote", "--verbose"]).unwrap_or_default();
             let urls = remotes.lines().filter_map(|line| line.split_whitespace().nth(1));
             urls.chain(top.to_str()).map(|url| Remote::of_call(url).package).collect()
         });
-        names.contains(&source.package).then_some(module)
+        names.contains(&source.package).then(|| module.clone())
     }
 }

@@ -7,6 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem::Finder;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::{Arc, Weak};
 
 /// Signs of a paste from a web page, and of an unfinished merge.
 const DAMAGE: [&str; 2] = ["resource “", "<<<<<<< "];
@@ -21,6 +22,29 @@ struct Lead<'c> {
     prefixes: Vec<usize>,
     /// Each codemod, with the other words that it needs.
     triggers: Vec<(usize, Vec<usize>)>,
+}
+
+/// The codemods that one file triggers, so that it need not be searched again.
+pub struct Searched {
+    file: Weak<File>,
+    triggered: Vec<usize>,
+}
+
+/// By the address of each file, which its weak reference keeps from being used again.
+#[derive(Default)]
+pub struct Searches(foldhash::HashMap<usize, Searched>);
+
+impl Searches {
+    pub fn of(all: impl Iterator<Item = Searched>) -> Self {
+        Self(all.map(|it| (it.file.as_ptr().addr(), it)).collect())
+    }
+
+    pub fn triggered(&self, prefilter: &Prefilter<'_>, file: &File) -> Vec<usize> {
+        match self.0.get(&std::ptr::from_ref(file).addr()) {
+            Some(searched) => searched.triggered.clone(),
+            None => prefilter.triggered(file.text.as_bytes()),
+        }
+    }
 }
 
 pub struct Prefilter<'c> {
@@ -106,19 +130,29 @@ impl<'c> Prefilter<'c> {
         fired.map(|it| it.0).chain(self.unconditional.iter().copied())
     }
 
-    /// Whether the module of a file with this text has to be analysed.
-    pub fn passes(&self, text: &[u8]) -> bool {
+    /// Whether the module of a file with this text has to be analysed, and what else the search
+    /// tells of the file, if that is `kept`.
+    pub fn search(&self, text: &[u8], kept: Option<&Arc<File>>) -> (bool, Option<Searched>) {
         let leads: Vec<&Lead<'c>> = self.leads_in(text).collect();
-        leads.iter().any(|it| it.word == suppression::MARKER)
-            || self.triggered_by(text, leads.into_iter()).next().is_some()
+        let has_marker = leads.iter().any(|it| it.word == suppression::MARKER);
+        let mut triggered = self.triggered_by(text, leads.into_iter());
+        // The text of a JSON file is not the one that was searched.
+        match kept.filter(|file| !file.is_json()) {
+            Some(file) => {
+                let triggered: Vec<usize> = triggered.collect();
+                let passes = has_marker || !triggered.is_empty();
+                (passes, Some(Searched { file: Arc::downgrade(file), triggered }))
+            }
+            None => (has_marker || triggered.next().is_some(), None),
+        }
     }
 
     /// The walk skips an override file that git ignores, but Terraform loads it.
     pub fn passes_an_override_in(&self, dir: &Path, disk: &Disk) -> bool {
-        let names = disk.file_names(dir);
+        let names = &disk.listing(dir).files;
         let mut overrides =
             names.iter().filter(|it| File::is_override_name(it) && source::is_configuration(it));
-        overrides.any(|name| self.passes(disk.file(&dir.join(name)).text.as_bytes()))
+        overrides.any(|name| self.search(disk.file(&dir.join(name)).text.as_bytes(), None).0)
     }
 
     pub fn is_suspect(&self, text: &[u8]) -> bool {

@@ -1,33 +1,31 @@
 //! Walks folders in parallel, and searches each file as it goes.
 
+use super::prefilter::Searched;
+use super::tracked::{Ignored, Tracked};
 use super::{Prefilter, git};
 use crate::outcome::{Message, Paths};
 use crate::syntax::File;
 use crate::terraform::{Disk, source, terragrunt};
-use foldhash::HashSet;
-use ignore::{DirEntry, WalkBuilder, WalkState};
 use rayon::prelude::*;
-use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::fs::FileType;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const NEVER_ENTERED: [&str; 5] =
     [".git", ".terraform", terragrunt::CACHE_FOLDER, terragrunt::STACK_FOLDER, "node_modules"];
 
-/// What is done with the files under the paths, and not with those around them.
-#[derive(Clone, Copy)]
-pub struct Search<'s> {
-    pub prefilter: &'s Prefilter<'s>,
-    pub disk: &'s Disk,
+thread_local! {
+    static BUFFER: RefCell<Vec<u8>> = RefCell::default();
 }
 
 pub struct Found {
     pub path: PathBuf,
     pub link_target: Option<PathBuf>,
     pub has_trigger: bool,
+    /// What the search found, if the text is kept for the analysis.
+    pub searched: Option<Searched>,
     /// It may be damaged in a way that hides trigger words.
     pub is_suspect: bool,
     /// Text that looks like a local module source.
@@ -54,12 +52,12 @@ pub struct Walked {
     /// What could not be read.
     pub errors: Vec<String>,
     /// The repositories whose tracked files git would not list.
-    unlisted: Vec<(PathBuf, git::Error)>,
+    unlisted: BTreeMap<PathBuf, git::Error>,
 }
 
 impl Walked {
     pub fn warnings(&self, paths: &Paths) -> Vec<Message> {
-        let warning = |(repository, error): &(PathBuf, git::Error)| {
+        let warning = |(repository, error): (&PathBuf, &git::Error)| {
             let shown = paths.shown(repository);
             Message::new(format!(
                 "tracked files that .gitignore matches are not read, as those of {shown} cannot be listed ({error})"
@@ -69,150 +67,116 @@ impl Walked {
     }
 }
 
-/// The files under `paths` but not under `skipped` that git tracks or does not ignore.
-pub fn walk(paths: &[PathBuf], skipped: &[PathBuf], wanted: Option<Search<'_>>) -> Walked {
-    let folders = paths.iter().filter(|path| path.is_dir());
-    let around: BTreeSet<&Path> = folders.filter_map(|it| source::repository_of(it)).collect();
-    let list = |repository: &Path| (repository.to_owned(), git::tracked_files(repository));
-    // git reads its index while the folders are walked.
-    let (mut lists, (mut walked, nested)): (Vec<_>, _) = thread::scope(|scope| {
-        let lists = scope.spawn(|| around.iter().copied().map(list).collect());
-        let walked = walk_unignored(paths, skipped, wanted);
-        (lists.join().expect("listing does not panic"), walked)
-    });
-    lists.par_extend(
-        nested.par_iter().filter(|it| !around.contains(it.as_path())).map(|it| list(it)),
-    );
+struct Walker<'w> {
+    skipped: &'w [PathBuf],
+    prefilter: Option<&'w Prefilter<'w>>,
+    disk: &'w Disk,
+    walked: Mutex<Walked>,
+}
 
-    let mut missed = BTreeSet::new();
-    for (repository, list) in lists {
-        match list {
-            Ok(names) => missed.extend(not_among(&walked.files, &repository, &names)),
-            Err(error) => walked.unlisted.push((repository, error)),
-        }
-    }
-    let is_wanted = |file: &PathBuf| {
-        let mut below = paths.iter().filter_map(|path| file.strip_prefix(path).ok());
-        below.any(|rest| !rest.iter().any(is_never_entered))
-            && !skipped.iter().any(|dir| file.starts_with(dir))
-            && file.parent().is_some_and(|dir| dir.canonicalize().is_ok_and(|real| real == dir))
-    };
-    let found = missed.into_par_iter().filter(is_wanted).map_init(Vec::new, |buffer, path| {
-        let kind = path.symlink_metadata().ok()?.file_type();
-        search(path, kind, wanted, buffer)
+/// The files under `paths` but not under `skipped` that git tracks or does not ignore. Without a
+/// `prefilter`, they are only searched for their calls, and their text is not kept.
+pub fn walk(
+    paths: &[PathBuf],
+    skipped: &[PathBuf],
+    prefilter: Option<&Prefilter<'_>>,
+    disk: &Disk,
+) -> Walked {
+    let walker = Walker { skipped, prefilter, disk, walked: Mutex::default() };
+    let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
+    let found: Vec<Found> =
+        files.into_par_iter().filter_map(|it| walker.search(it.clone(), it.is_symlink())).collect();
+    walker.walked().files = found;
+
+    let folders: Vec<_> = folders.into_iter().map(|it| (it, source::repository_of(it))).collect();
+    let repositories: BTreeSet<&Path> = folders.iter().filter_map(|it| it.1).collect();
+    let lists: Vec<_> = repositories.into_par_iter().map(|it| (it, walker.list(it))).collect();
+    let names: BTreeMap<_, _> =
+        lists.iter().map(|(it, list)| (*it, Tracked::names(list))).collect();
+    folders.into_par_iter().for_each(|(dir, repository)| {
+        let tracked = repository.and_then(|top| {
+            dir.strip_prefix(top).ok()?.iter().try_fold(Tracked::new(&names[top]), Tracked::below)
+        });
+        let ignored = Ignored::below(dir, repository.is_some());
+        walker.enter(dir, tracked.as_slice(), &ignored, repository);
     });
-    walked.files.par_extend(found.flatten());
+    let mut walked = std::mem::take(&mut *walker.walked());
+    walked.errors.sort();
     walked
 }
 
-/// The Terraform files in git's list of `names` that `files` lacks.
-fn not_among(files: &[Found], repository: &Path, names: &str) -> Vec<PathBuf> {
-    let top = repository.join("");
-    let top = top.as_os_str().as_encoded_bytes();
-    let paths = files.iter().map(|file| file.path.as_os_str().as_encoded_bytes());
-    let found: HashSet<&[u8]> = paths.filter_map(|path| path.strip_prefix(top)).collect();
-    let names = names.split_terminator('\0').filter(|name| {
-        is_searched(name.rsplit('/').next().unwrap_or(name)) && !found.contains(name.as_bytes())
-    });
-    names.map(|name| repository.join(name)).collect()
-}
-
-fn is_never_entered(name: &OsStr) -> bool {
-    NEVER_ENTERED.iter().any(|never| name == *never)
-}
-
-fn is_searched(name: &str) -> bool {
-    source::is_configuration(name) || terragrunt::is_entry_point(name)
-}
-
-/// Also returns the repositories that it came across, submodules aside.
-fn walk_unignored(
-    paths: &[PathBuf],
-    skipped: &[PathBuf],
-    wanted: Option<Search<'_>>,
-) -> (Walked, Vec<PathBuf>) {
-    let Some((first, rest)) = paths.split_first() else {
-        return Default::default();
-    };
-    let mut builder = WalkBuilder::new(first);
-    for path in rest {
-        builder.add(path);
+impl Walker<'_> {
+    fn walked(&self) -> MutexGuard<'_, Walked> {
+        self.walked.lock().unwrap_or_else(PoisonError::into_inner)
     }
-    let skipped = skipped.to_vec();
-    let (note_repository, repositories) = mpsc::channel();
-    let is_entered = move |entry: &DirEntry| {
-        if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
-            return true;
-        }
-        if let Some(repository) = entry.path().parent().filter(|_| entry.file_name() == ".git") {
-            let _ = note_repository.send(repository.to_owned());
-        }
-        !is_never_entered(entry.file_name()) && !skipped.iter().any(|dir| dir == entry.path())
-    };
-    builder
-        .hidden(false)
-        .ignore(false)
-        .require_git(source::repository_of(first).is_some())
-        .threads(rayon::current_num_threads())
-        .filter_entry(is_entered);
 
-    let (sender, receiver) = mpsc::channel();
-    builder.build_parallel().run(|| {
-        let (sender, mut buffer) = (sender.clone(), Vec::new());
-        Box::new(move |entry| {
-            let result = match entry {
-                Ok(entry) => entry
-                    .file_type()
-                    .and_then(|kind| search(entry.into_path(), kind, wanted, &mut buffer))
-                    .map(Ok),
-                Err(error) => {
-                    error.io_error().is_some().then(|| Err(format!("cannot read {error}")))
-                }
-            };
-            match result.map(|result| sender.send(result)) {
-                Some(Err(_)) => WalkState::Quit,
-                _ => WalkState::Continue,
+    fn list(&self, repository: &Path) -> String {
+        let note = |error| drop(self.walked().unlisted.insert(repository.to_owned(), error));
+        git::tracked_files(repository).map_err(note).unwrap_or_default()
+    }
+
+    /// `tracked` has an entry for each repository around `dir`. `listed` is among them already.
+    fn enter(
+        &self,
+        dir: &Path,
+        tracked: &[Tracked<'_>],
+        ignored: &Ignored<'_>,
+        listed: Option<&Path>,
+    ) {
+        let listing = match self.disk.try_listing(dir) {
+            Ok(listing) => listing,
+            Err(error) => {
+                return self
+                    .walked()
+                    .errors
+                    .push(format!("cannot read {}: {error}", dir.display()));
             }
-        })
-    });
-    drop(sender);
-    let (mut files, mut errors) = (Vec::new(), Vec::new());
-    for result in receiver {
-        match result {
-            Ok(found) => files.push(found),
-            Err(error) => errors.push(error),
-        }
-    }
-    errors.sort();
-    (Walked { files, errors, unlisted: Vec::new() }, repositories.try_iter().collect())
-}
+        };
+        let is_nested = listing.folders.iter().any(|it| it == ".git") && listed != Some(dir);
+        let list = if is_nested { self.list(dir) } else { String::new() };
+        let names = Tracked::names(&list);
+        let tracked = [tracked, is_nested.then(|| Tracked::new(&names)).as_slice()].concat();
 
-fn search(
-    path: PathBuf,
-    kind: FileType,
-    wanted: Option<Search<'_>>,
-    buffer: &mut Vec<u8>,
-) -> Option<Found> {
-    if !is_searched(path.file_name()?.to_str()?) {
-        return None;
+        let search = |name: &String| {
+            let path = dir.join(name);
+            let is_taken = tracked.iter().any(|it| it.has(name)) || !ignored.has(&path, false);
+            is_taken.then(|| self.search(path, listing.links.contains(name)))?
+        };
+        let is_searched =
+            |name: &&String| source::is_configuration(name) || terragrunt::is_entry_point(name);
+        let found: Vec<Found> =
+            listing.files.iter().filter(is_searched).filter_map(search).collect();
+        self.walked().files.extend(found);
+
+        let is_entered = |name: &&OsString| !NEVER_ENTERED.iter().any(|never| *name == never);
+        listing.folders.par_iter().filter(is_entered).for_each(|name| {
+            let path = dir.join(name);
+            let tracked: Vec<_> = tracked.iter().filter_map(|it| it.below(name)).collect();
+            if !self.skipped.contains(&path) && (!tracked.is_empty() || !ignored.has(&path, true)) {
+                self.enter(&path, &tracked, ignored, None);
+            }
+        });
     }
-    let link_target = if kind.is_symlink() { Some(path.canonicalize().ok()?) } else { None };
-    if !link_target.as_ref().map_or(kind.is_file(), |target| target.is_file()) {
-        return None;
+
+    fn search(&self, path: PathBuf, is_link: bool) -> Option<Found> {
+        let link_target = if is_link { Some(path.canonicalize().ok()?) } else { None };
+        BUFFER.with_borrow_mut(|text| {
+            let is_unreadable =
+                File::read_bytes(&path, text).is_err() || File::refusal(text).is_some();
+            let is_kept = self.prefilter.is_some() && !is_unreadable;
+            let kept = is_kept.then(|| self.disk.keep(&path, text)).flatten();
+            let (has_trigger, searched) =
+                self.prefilter.map(|it| it.search(text, kept.as_ref())).unwrap_or_default();
+            Some(Found {
+                has_trigger,
+                searched,
+                is_suspect: is_unreadable || self.prefilter.is_some_and(|it| it.is_suspect(text)),
+                sources: source::local_sources(text),
+                git_sources: source::git_sources(text),
+                has_computed_source: source::may_compute_a_source(text),
+                link_target,
+                path,
+            })
+        })
     }
-    let is_unreadable = File::read_bytes(&path, buffer).is_err() || File::refusal(buffer).is_some();
-    if let Some(Search { disk, .. }) = wanted.filter(|_| !is_unreadable) {
-        disk.keep(&path, buffer);
-    }
-    let prefilter = wanted.map(|it| it.prefilter);
-    Some(Found {
-        has_trigger: prefilter.is_some_and(|prefilter| prefilter.passes(buffer)),
-        is_suspect: is_unreadable
-            || prefilter.is_some_and(|prefilter| prefilter.is_suspect(buffer)),
-        sources: source::local_sources(buffer),
-        git_sources: source::git_sources(buffer),
-        has_computed_source: source::may_compute_a_source(buffer),
-        link_target,
-        path,
-    })
 }

@@ -9,6 +9,7 @@ mod error;
 mod findings;
 mod foreign;
 mod gate;
+mod groups;
 mod handover;
 pub mod imports;
 mod inputs;
@@ -47,7 +48,6 @@ use crate::write::Snapshot;
 use ending::Ending;
 use passes::Constraints;
 use progress::Progress;
-use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -131,7 +131,7 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
             verdicts: &why::Verdicts::default(),
         };
 
-        let mut candidates: Vec<&PathBuf> = scan
+        let candidates: Vec<&PathBuf> = scan
             .modules
             .iter()
             .filter(|(dir, module)| module.is_candidate || owed.contains_key(*dir))
@@ -139,10 +139,8 @@ pub fn run(request: Request<'_>) -> Result<Report, Error> {
             .chain(&scan.foreign)
             .collect();
         progress.expect(candidates.len());
-        let settle = |dir: &&PathBuf| progress.count(engine.settle(dir, &Constraints::default()));
-        // Those with the most to read go first, so that no thread is left with one at the end.
-        candidates.sort_by_cached_key(|dir| std::cmp::Reverse(engine.files_in_reach(dir)));
-        let mut outcomes: Vec<Outcome> = candidates.iter().par_bridge().map(settle).collect();
+        let settle = |dir: &Path| progress.count(engine.settle(dir, &Constraints::default()));
+        let mut outcomes = engine.in_groups(&candidates, settle);
         outcomes.sort_by(|a, b| a.dir.cmp(&b.dir));
         let batches = engine.reconcile(&mut outcomes);
         comments::warn_of_unused(&mut outcomes);
@@ -184,27 +182,6 @@ impl Engine<'_> {
         };
         self.merge_foreign(outcomes);
         batches
-    }
-
-    /// The files of a module and of its callers, up to the roots.
-    fn files_in_reach(&self, dir: &Path) -> usize {
-        let above = self.workspace.graph.with_callers(dir).into_iter();
-        above.filter_map(|it| self.scan.modules.get(it)).map(|it| it.editable.len()).sum()
-    }
-
-    /// A module's trees are kept only if the analysis of a module that it calls may want them.
-    fn source(&self, dir: &Path) -> Source {
-        let callees = self
-            .workspace
-            .graph
-            .sources
-            .get(dir.as_os_str())
-            .into_iter()
-            .flat_map(|it| it.values());
-        match callees.filter_map(|it| self.scan.modules.get(it)).any(|it| it.is_candidate) {
-            true => self.workspace.source(dir),
-            false => Source::on(&self.workspace.disk, dir, self.workspace.inputs.dialect),
-        }
     }
 }
 

@@ -47,7 +47,7 @@ impl Engine<'_> {
         constraints: &Constraints,
         outcome: &mut Outcome,
     ) -> Result<(), Vec<Message>> {
-        let original = self.source(&outcome.dir);
+        let original = self.workspace.source(&outcome.dir);
         let scanned = self.scan.modules.get(&outcome.dir);
         self.check(&original, |file| scanned.is_some_and(|it| it.must_parse.contains(&file.path)))?;
         let is_editable = |path: &Path| {
@@ -156,7 +156,7 @@ impl Engine<'_> {
         if !self.request.targets.uses_prefilter {
             return (0..self.prefilter.codemods.len()).collect();
         }
-        files.into_iter().flat_map(|file| self.prefilter.triggered(file.text.as_bytes())).collect()
+        files.into_iter().flat_map(|it| self.scan.searches.triggered(self.prefilter, it)).collect()
     }
 
     fn message(&self, problem: Problem<'_>) -> Message {

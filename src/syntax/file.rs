@@ -1,6 +1,6 @@
 //! One file's text, parsed a top-level item at a time, on demand.
 
-use super::outline::{Outlined, TOP_LEVEL_KINDS, block_openers, opener_key, outline};
+use super::outline::{Openers, Outlined, may_open, outline};
 use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
@@ -18,7 +18,7 @@ pub struct Position {
 
 struct Entry {
     heading: Outlined,
-    item: OnceLock<Result<Box<ast::Item>, SyntaxError>>,
+    item: OnceLock<Box<Result<ast::Item, SyntaxError>>>,
 }
 
 /// A top-level item whose first words and text can be read without parsing it.
@@ -34,6 +34,16 @@ impl<'a> Heading<'a> {
         self.entry.heading.words[index].of(&self.file.text)
     }
 
+    /// An empty label stands for any.
+    pub fn is(self, kind: &str, label: &str) -> bool {
+        // The lengths rule out most, without a look at the text.
+        let has = |index: usize, word: &str| {
+            let Span { start, end } = self.entry.heading.words[index];
+            end - start == word.len() && self.word(index) == word
+        };
+        (label.is_empty() || has(1, label)) && has(0, kind)
+    }
+
     pub fn span(self) -> Span {
         self.entry.heading.span
     }
@@ -43,11 +53,8 @@ impl<'a> Heading<'a> {
     }
 
     pub fn parse(self) -> Result<Item<'a>, SyntaxError> {
-        match self
-            .entry
-            .item
-            .get_or_init(|| lower::parse(&self.file.text, self.span()).map(Box::new))
-        {
+        let parse = || Box::new(lower::parse(&self.file.text, self.span()));
+        match &**self.entry.item.get_or_init(parse) {
             Ok(item) => Ok(Item::new(self.file, item)),
             Err(error) => Err(diagnose::explain(&self.file.text, error.clone())),
         }
@@ -65,7 +72,8 @@ pub struct File {
     /// For a file that is not on disk, the code that makes it.
     pub generator: Option<(Arc<File>, Span)>,
     entries: OnceLock<Result<Vec<Entry>, SyntaxError>>,
-    openers: OnceLock<Option<Vec<u64>>>,
+    /// `None` if there is no outline.
+    openers: OnceLock<Option<Openers>>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -193,12 +201,20 @@ impl File {
 
     /// As `may_declare`, to put to many files.
     pub fn may_declare_test<'w>(kind: &'w str, label: &'w str) -> impl Fn(&Self) -> bool + 'w {
-        let key =
-            TOP_LEVEL_KINDS.contains(&kind).then(|| opener_key(kind.as_bytes(), label.as_bytes()));
-        move |file| match (file.openers.get_or_init(|| block_openers(&file.text)), key) {
-            (Some(openers), Some(key)) => openers.binary_search(&key).is_ok() || file.is_refused(),
-            _ => file.may_mention(kind) && file.may_mention(label),
+        let wanted = Openers::of(kind, label);
+        move |file| match file.openers.get_or_init(|| file.openers()) {
+            Some(openers) => {
+                openers.may_hold(wanted)
+                    && file.headings().is_ok_and(|mut all| all.any(|it| it.is(kind, label)))
+            }
+            None => file.is_refused() || may_open(&file.text, kind, label),
         }
+    }
+
+    fn openers(&self) -> Option<Openers> {
+        let own =
+            |it: Heading<'_>| Openers::of(it.word(0), "").and(Openers::of(it.word(0), it.word(1)));
+        Some(self.headings().ok()?.map(own).fold(Openers::default(), Openers::and))
     }
 
     fn is_refused(&self) -> bool {
@@ -227,7 +243,7 @@ impl File {
     pub(super) fn top_level(&self, span: Span) -> Option<(Item<'_>, usize)> {
         let entries = self.entries().ok()?;
         let index = entries.partition_point(|entry| entry.heading.span.end < span.end);
-        let item = entries.get(index)?.item.get()?.as_ref().ok()?;
+        let item = (**entries.get(index)?.item.get()?).as_ref().ok()?;
         let previous = index.checked_sub(1).map(|before| entries[before].heading.span.end);
         Some((Item::new(self, item), previous.unwrap_or(0)))
     }
@@ -267,7 +283,7 @@ impl File {
         let entries = self.entries()?.iter();
         entries.filter(|it| is_wanted(it.heading.span.of(&self.text))).try_for_each(|entry| {
             match entry.item.get() {
-                Some(parsed) => parsed.as_ref().map(drop).map_err(Clone::clone),
+                Some(parsed) => (**parsed).as_ref().map(drop).map_err(Clone::clone),
                 None => lower::check(&self.text, entry.heading.span),
             }
             .map_err(|error| diagnose::explain(&self.text, error))

@@ -1,6 +1,6 @@
 //! Tokens with checked brackets, for the jobs that need no tree: outlines, masks and layout.
 
-use super::{Span, SyntaxError};
+use super::{Span, SyntaxError, runs};
 
 /// hcl-edit's own limit.
 pub const MAX_NESTING: usize = 64;
@@ -77,19 +77,30 @@ impl<'a> Lexer<'a> {
         self.at = offset;
     }
 
-    /// Inside brackets, goes past the code and simple strings that cannot open or close anything.
+    /// Inside brackets, goes past the code that needs no token to be checked: names, simple strings,
+    /// line comments and inner brackets.
     pub fn skip_filler(&mut self) {
-        if !matches!(self.frames.last(), Some((Frame::Bracket(_), _))) {
-            return;
+        let (bytes, mut at) = (self.text.as_bytes(), self.at);
+        while let Some(&(Frame::Bracket(open), _)) = self.frames.last() {
+            at += runs::filler(&bytes[at..]);
+            at += match &bytes[at..] {
+                [b'"', inside @ ..] => match runs::text(inside) {
+                    length if inside.get(length) == Some(&b'"') => length + 2,
+                    _ => break,
+                },
+                &[inner @ (b'{' | b'[' | b'('), ..] if self.depth() < MAX_NESTING => {
+                    self.frames.push((Frame::Bracket(inner), at));
+                    1
+                }
+                &[close, ..] if close == closer(open) && self.depth() > 1 => {
+                    self.frames.pop();
+                    1
+                }
+                comment @ [b'#', ..] => line_length(comment),
+                _ => break,
+            };
         }
-        loop {
-            self.at += self.rest().iter().take_while(|&&byte| FILLER[usize::from(byte)]).count();
-            let [b'"', inside @ ..] = self.rest() else { return };
-            match inside.iter().position(is_special_in_string) {
-                Some(length) if inside[length] == b'"' => self.at += length + 2,
-                _ => return,
-            }
-        }
+        self.at = at;
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -160,9 +171,9 @@ impl<'a> Lexer<'a> {
             }
             &[bracket @ (b'}' | b']' | b')'), ..] => match (self.frames.last(), bracket) {
                 (Some((Frame::Template, _)), b'}') => self.close(Kind::TemplateClose, 1),
-                (Some((Frame::Bracket(b'{'), _)), b'}')
-                | (Some((Frame::Bracket(b'['), _)), b']')
-                | (Some((Frame::Bracket(b'('), _)), b')') => self.close(Kind::Close(bracket), 1),
+                (Some((Frame::Bracket(open), _)), _) if bracket == closer(*open) => {
+                    self.close(Kind::Close(bracket), 1)
+                }
                 _ => return Some(Err(self.unclosed().unwrap_or(unexpected(self.text, self.at)))),
             },
             [b'<', b'<', ..] => return Some(self.heredoc_open()),
@@ -189,7 +200,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn word(&self, start: usize) -> usize {
         let bytes = &self.text.as_bytes()[start..];
-        let plain = bytes.iter().take_while(|&&byte| is_word_byte(byte)).count();
+        let plain = runs::word(bytes);
         if bytes.get(plain).is_none_or(u8::is_ascii) {
             return plain;
         }
@@ -225,7 +236,7 @@ impl<'a> Lexer<'a> {
         let quoted = delimiter.is_none();
         let mut length = 0;
         loop {
-            length += rest[length..].iter().take_while(|b| !is_special_in_string(b)).count();
+            length += runs::text(&rest[length..]);
             match &rest[length..] {
                 [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => length += 3,
                 [b'\\', b'"' | b'\\', ..] if quoted => length += 2,
@@ -272,32 +283,12 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> + '_ {
     Lexer::new(text).map_while(Result::ok)
 }
 
-/// Letters, digits and `others`. Tables, as the hottest loops ask.
-const fn byte_table(others: &[u8]) -> [bool; 256] {
-    let (mut table, mut index) = ([false; 256], 0);
-    while index < table.len() {
-        table[index] = (index as u8).is_ascii_alphanumeric();
-        index += 1;
+fn closer(bracket: u8) -> u8 {
+    match bracket {
+        b'{' => b'}',
+        b'[' => b']',
+        _ => b')',
     }
-    index = 0;
-    while index < others.len() {
-        table[others[index] as usize] = true;
-        index += 1;
-    }
-    table
-}
-
-const WORD: [bool; 256] = byte_table(b"_-");
-const FILLER: [bool; 256] = byte_table(b"_- \t\n=,.:?");
-
-/// Whether an ASCII name may hold `byte`.
-#[inline]
-pub(super) fn is_word_byte(byte: u8) -> bool {
-    WORD[usize::from(byte)]
-}
-
-fn is_special_in_string(byte: &u8) -> bool {
-    matches!(byte, b'"' | b'\\' | b'\n' | b'$' | b'%')
 }
 
 fn is_word_character(character: char) -> bool {

@@ -119,7 +119,9 @@ impl Lowering<'_> {
             Expression::Null(_) => ExprKind::Null,
             Expression::Bool(value) => ExprKind::Bool(*value.value()),
             Expression::Number(value) => value.as_f64().map_or(ExprKind::Opaque, ExprKind::Number),
-            Expression::String(_) if source.starts_with("<<") => self.plain_heredoc(span),
+            Expression::String(_) if source.starts_with("<<") => {
+                ExprKind::String(strings::heredoc(source))
+            }
             Expression::String(_) => ExprKind::String(self.quoted(span)),
             Expression::StringTemplate(template) => self.template(span, template.iter()),
             Expression::HeredocTemplate(_) | Expression::Object(_) => ExprKind::Opaque,
@@ -204,20 +206,6 @@ impl Lowering<'_> {
         let line_after =
             |newline: Option<usize>| newline.map_or(span.end, |at| span.start + at + 1);
         Span::new(line_after(source.find('\n')), line_after(source.rfind('\n')))
-    }
-
-    fn plain_heredoc(&self, span: Span) -> ExprKind {
-        let body = strings::unescape_markers(self.heredoc_body(span).of(self.text));
-        if !span.of(self.text).starts_with("<<-") {
-            return ExprKind::String(body.into());
-        }
-        let has_text = |line: &&str| !line.trim().is_empty();
-        let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-        let shared = body.lines().filter(has_text).map(indentation).min().unwrap_or(0);
-        let lines = body.split_inclusive('\n');
-        ExprKind::String(
-            lines.map(|line| if has_text(&line) { &line[shared..] } else { line }).collect(),
-        )
     }
 
     fn template<'t>(&self, span: Span, elements: impl Iterator<Item = &'t Element>) -> ExprKind {

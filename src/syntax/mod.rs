@@ -13,6 +13,7 @@ mod node;
 mod objects;
 mod outline;
 mod plain;
+mod runs;
 mod squeeze;
 mod strings;
 pub mod trivia;

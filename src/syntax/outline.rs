@@ -1,7 +1,7 @@
 //! Finds a file's top-level items without parsing them, so that only the needed ones are parsed.
 
-use super::lexer::{Kind, Lexer, is_word_byte, unexpected};
-use super::{Span, SyntaxError};
+use super::lexer::{Kind, Lexer, unexpected};
+use super::{Span, SyntaxError, runs};
 use std::hash::BuildHasher;
 
 pub struct Outlined {
@@ -46,66 +46,37 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
     Ok(headings)
 }
 
-/// The blocks of Terraform, and of Terragrunt, that are ever looked for.
-pub const TOP_LEVEL_KINDS: [&str; 10] = [
-    "data",
-    "generate",
-    "include",
-    "locals",
-    "module",
-    "output",
-    "provider",
-    "resource",
-    "terraform",
-    "variable",
-];
+/// A summary of which kinds and first labels a file has, which may err only by holding too many.
+#[derive(Clone, Copy, Default)]
+pub struct Openers([u64; 4]);
 
-/// Stands for the blocks of one kind and first label. An empty label stands for them all.
-pub fn opener_key(kind: &[u8], label: &[u8]) -> u64 {
-    foldhash::fast::FixedState::default().hash_one((kind, label))
+impl Openers {
+    /// An empty label stands for them all.
+    pub fn of(kind: &str, label: &str) -> Self {
+        let hash = foldhash::fast::FixedState::default().hash_one((kind, label));
+        Self(std::array::from_fn(|at| u64::from(hash >> 62 == at as u64) << (hash % 64)))
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|at| self.0[at] | other.0[at]))
+    }
+
+    pub fn may_hold(self, other: Self) -> bool {
+        self.and(other).0 == self.0
+    }
 }
 
-/// The sorted keys of every line that could open such a block, found without lexing. `None` if the
-/// text is odd enough to hide one.
-pub fn block_openers(text: &str) -> Option<Vec<u64>> {
-    let bytes = text.as_bytes();
-    let run = |from: usize, holds: fn(&u8) -> bool| {
-        from + bytes[from..].iter().take_while(|byte| holds(byte)).count()
-    };
-    let word = |from: usize| Span::new(from, run(from, |byte| is_word_byte(*byte)));
-    let has_code_after_comment =
-        |at: usize| !matches!(bytes.get(at + 2), None | Some(b'\n' | b'\r' | b'*' | b'"'));
-    let is_lone_return = |at: usize| bytes.get(at + 1) != Some(&b'\n');
-    if memchr::memmem::find_iter(bytes, b"*/").any(has_code_after_comment)
-        || memchr::memchr_iter(b'\r', bytes).any(is_lone_return)
-    {
-        return None;
-    }
-    let mut openers = Vec::new();
-    for start in std::iter::once(0).chain(memchr::memchr_iter(b'\n', bytes).map(|at| at + 1)) {
-        let first = run(start, |byte| matches!(byte, b' ' | b'\t'));
-        // Nearly every line is ruled out by its first three bytes.
-        let is_candidate = match &bytes[first..] {
-            [0x80..=0xFF, ..] => return None,
-            [a, b, c, ..] => {
-                TOP_LEVEL_KINDS.iter().any(|kind| kind.as_bytes()[..3] == [*a, *b, *c])
-            }
-            _ => false,
-        };
-        if is_candidate {
-            let kind = word(first);
-            let label = word(run(kind.end, |byte| matches!(byte, b' ' | b'\t' | b'"')));
-            match bytes.get(label.end) {
-                Some(0x80..) => return None,
-                Some(b'=') => {}
-                _ => {
-                    let [kind, label] = [kind, label].map(|it| &bytes[it.start..it.end]);
-                    openers.extend([opener_key(kind, b""), opener_key(kind, label)]);
-                }
-            }
-        }
-    }
-    openers.sort_unstable();
-    openers.dedup();
-    Some(openers)
+/// For text that has no outline, whether a line could open a `kind "label"` block.
+pub fn may_open(text: &str, kind: &str, label: &str) -> bool {
+    let is_gap = |it: char| it == '\u{feff}' || (it.is_whitespace() && !matches!(it, '\n' | '\r'));
+    text.match_indices(kind).any(|(at, _)| {
+        let before = text[..at].trim_end_matches(is_gap);
+        let after = &text[at + kind.len()..];
+        let labels = after.trim_start_matches(|it: char| is_gap(it) || it == '"' || !it.is_ascii());
+        let first = &labels[..runs::word(labels.as_bytes())];
+        (before.is_empty() || before.ends_with(['\n', '\r']) || before.ends_with("*/"))
+            && runs::word(after.as_bytes()) == 0
+            && !labels.starts_with('=')
+            && (label.is_empty() || first == label || labels.starts_with("/*"))
+    })
 }

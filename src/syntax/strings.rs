@@ -42,6 +42,21 @@ pub(super) fn unescape_markers(raw: &str) -> String {
     raw.replace("$${", "${").replace("%%{", "%{")
 }
 
+/// The value of a whole heredoc that has no interpolation.
+pub(super) fn heredoc(source: &str) -> CompactString {
+    let line_after = |newline: Option<usize>| newline.map_or(source.len(), |at| at + 1);
+    let body =
+        unescape_markers(&source[line_after(source.find('\n'))..line_after(source.rfind('\n'))]);
+    if !source.starts_with("<<-") {
+        return body.into();
+    }
+    let has_text = |line: &&str| !line.trim().is_empty();
+    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let shared = body.lines().filter(has_text).map(indentation).min().unwrap_or(0);
+    let lines = body.split_inclusive('\n');
+    lines.map(|line| if has_text(&line) { &line[shared..] } else { line }).collect()
+}
+
 /// The value of text between quotes.
 pub(super) fn unescape(raw: &str) -> Option<CompactString> {
     if !raw.bytes().any(|byte| matches!(byte, b'\\' | b'{')) {

@@ -83,7 +83,7 @@ impl<'a> Root<'a> {
             match self.unit {
                 Some(unit) => self.load_unit(unit, &mut assignments),
                 None => {
-                    let all = self.module.session.workspace.disk.file_names(&self.dir);
+                    let all = &self.module.session.workspace.disk.listing(&self.dir).files;
                     let mut names =
                         Vec::from_iter(all.iter().filter(|it| var_files::is_automatic(it)));
                     names.sort_by_key(|name| name.contains(".auto.tfvars"));

@@ -74,7 +74,7 @@ impl<'a> Declaration<'a> {
     /// As a reference spells it: `aws_instance.web`, `data.aws_ami.base`, `module.network`.
     pub fn address(&self) -> String {
         let prefix = if self.kind() == "data" { "data." } else { "" };
-        format!("{prefix}{}.{}", self.type_name(), self.name())
+        [prefix, self.type_name(), ".", self.name()].concat()
     }
 
     /// The last override first.

@@ -25,7 +25,8 @@ pub struct Instance<'a> {
     /// Why it may not exist, or may stand for several.
     pub existence: Option<Doubt>,
     child: OnceCell<Option<&'a Scope<'a>>>,
-    arguments: RefCell<HashMap<String, Value<'a>>>,
+    /// `None` while it is being evaluated.
+    arguments: RefCell<HashMap<&'a str, Option<Value<'a>>>>,
     data_is_deferred: OnceCell<bool>,
     this: Weak<Self>,
 }
@@ -250,13 +251,13 @@ impl<'a> Instance<'a> {
     /// The value that the configuration gives an argument, or null.
     pub fn argument(&self, name: &str) -> Value<'a> {
         if let Some(value) = self.arguments.borrow().get(name) {
-            return value.clone();
+            let cycle = || Doubt::at_apply(format!("{name}, which refers to itself"));
+            return value.clone().unwrap_or_else(|| Value::unknown(cycle()));
         }
-        let Some(expr) = self.declaration.value(name) else { return Value::Null };
-        let cycle = Value::unknown(Doubt::at_apply(format!("{name}, which refers to itself")));
-        self.arguments.borrow_mut().insert(name.to_owned(), cycle);
-        let value = self.env.eval(expr);
-        self.arguments.borrow_mut().insert(name.to_owned(), value.clone());
+        let Some(attribute) = self.declaration.attribute(name) else { return Value::Null };
+        self.arguments.borrow_mut().insert(attribute.name(), None);
+        let value = self.env.eval(attribute.value());
+        self.arguments.borrow_mut().insert(attribute.name(), Some(value.clone()));
         value
     }
 
@@ -283,13 +284,12 @@ impl<'a> Instance<'a> {
 
     /// Why an attribute that the configuration does not set is unknown.
     pub(super) fn doubt(&self, attribute: Option<&str>) -> Doubt {
-        let address = self.declaration.address();
-        let name =
-            attribute.map_or_else(|| address.clone(), |attribute| format!("{address}.{attribute}"));
+        let (address, dot) = (self.declaration.address(), attribute.map_or("", |_| "."));
+        let cause = |why: &str| [&address, dot, attribute.unwrap_or_default(), ", ", why].concat();
         match self.declaration.kind() {
             "data" => Doubt {
                 apply_time: self.is_deferred(),
-                ..Doubt::new(format!("{name}, from a data source")).with_hint(Hint::State)
+                ..Doubt::new(cause("from a data source")).with_hint(Hint::State)
             },
             // Label and tagging modules compute from their inputs alone.
             "module" => {
@@ -301,11 +301,10 @@ impl<'a> Instance<'a> {
                         .is_some_and(|source| source.bare_text().contains("label"));
                 Doubt {
                     apply_time: !is_label,
-                    ..Doubt::new(format!("{name}, from a remote module")).with_hint(Hint::State)
+                    ..Doubt::new(cause("from a remote module")).with_hint(Hint::State)
                 }
             }
-            _ => Doubt::at_apply(format!("{name}, which only an apply can tell"))
-                .with_hint(Hint::State),
+            _ => Doubt::at_apply(cause("which only an apply can tell")).with_hint(Hint::State),
         }
     }
 

@@ -6,7 +6,7 @@ use crate::syntax::{Attribute, Block, Expr, File, Heading, Item, Span, SyntaxErr
 use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
 use memchr::memmem::Finder;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, LazyCell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
@@ -16,12 +16,18 @@ const MAX_LOCAL_SEARCHES: usize = 64;
 
 /// A declaration with its overrides, parsed when it is first asked for.
 struct Slot<'a> {
-    headings: Vec<Heading<'a>>,
+    heading: Heading<'a>,
+    overrides: Vec<Heading<'a>>,
     declaration: OnceCell<Option<&'a Declaration<'a>>>,
 }
 
+impl<'a> Slot<'a> {
+    fn headings(&self) -> impl Iterator<Item = &Heading<'a>> {
+        std::iter::once(&self.heading).chain(&self.overrides)
+    }
+}
+
 /// The declarations of one kind and type.
-#[derive(Default)]
 struct Index<'a> {
     slots: Vec<Slot<'a>>,
     by_name: HashMap<&'a str, usize>,
@@ -93,8 +99,7 @@ impl<'a> Module<'a> {
 
     fn headings_in(&self, file: &'a File, kind: &str, type_name: &str) -> Vec<Heading<'a>> {
         let all = self.reporting(file, file.headings()).into_iter().flatten();
-        all.filter(|it| it.word(0) == kind && (type_name.is_empty() || it.word(1) == type_name))
-            .collect()
+        all.filter(|it| it.is(kind, type_name)).collect()
     }
 
     /// `type_name` is empty for the kinds that have none.
@@ -104,9 +109,12 @@ impl<'a> Module<'a> {
         files.flat_map(|file| self.headings_in(file, kind, type_name)).collect()
     }
 
-    fn parse(&self, headings: &[Heading<'a>]) -> Vec<Item<'a>> {
+    fn parse<'h>(&self, headings: impl IntoIterator<Item = &'h Heading<'a>>) -> Vec<Item<'a>>
+    where
+        'a: 'h,
+    {
         // Stopping at the first error bounds the time that damaged text can take.
-        headings.iter().map_while(|it| self.reporting(it.file, it.parse())).collect()
+        headings.into_iter().map_while(|it| self.reporting(it.file, it.parse())).collect()
     }
 
     /// A top-level attribute, as Terragrunt's files have them.
@@ -124,12 +132,16 @@ impl<'a> Module<'a> {
         if let Some(found) = self.indexes.borrow().get(kind).and_then(|it| it.get(type_name)) {
             return found.clone();
         }
-        let mut index = Index::default();
-        for heading in self.headings(kind, type_name) {
+        let headings = self.headings(kind, type_name);
+        let mut index = Index {
+            slots: Vec::with_capacity(headings.len()),
+            by_name: HashMap::with_capacity(headings.len()),
+        };
+        for heading in headings {
             let name = heading.word(if type_name.is_empty() { 1 } else { 2 });
             let position = *index.by_name.entry(name).or_insert(index.slots.len());
             match index.slots.get_mut(position) {
-                Some(slot) if heading.file.is_override() => slot.headings.push(heading),
+                Some(slot) if heading.file.is_override() => slot.overrides.push(heading),
                 Some(_) if kind == "resource" => {
                     let message = format!("{type_name}.{name} is declared twice in this module");
                     self.session.report(Problem {
@@ -139,9 +151,11 @@ impl<'a> Module<'a> {
                     });
                 }
                 Some(_) => {}
-                None => {
-                    index.slots.push(Slot { headings: vec![heading], declaration: OnceCell::new() })
-                }
+                None => index.slots.push(Slot {
+                    heading,
+                    overrides: Vec::new(),
+                    declaration: OnceCell::new(),
+                }),
             }
         }
         let index = Rc::new(index);
@@ -152,7 +166,7 @@ impl<'a> Module<'a> {
 
     fn declared(&self, slot: &Slot<'a>) -> Option<&'a Declaration<'a>> {
         *slot.declaration.get_or_init(|| {
-            let mut blocks = self.parse(&slot.headings).into_iter().filter_map(Item::as_block);
+            let mut blocks = self.parse(slot.headings()).into_iter().filter_map(Item::as_block);
             let declaration = Declaration { block: blocks.next()?, overrides: blocks.collect() };
             let shared = self.in_a_part(&declaration);
             shared.or_else(|| Some(self.session.arenas.declarations.alloc(declaration)))
@@ -176,7 +190,7 @@ impl<'a> Module<'a> {
 
     /// The `resource` or `data` blocks of a type, or (with no type) the `module` blocks and so on.
     pub fn declarations(&self, kind: &str, type_name: &str) -> Vec<&'a Declaration<'a>> {
-        self.declarations_holding(kind, type_name, &[""])
+        self.declarations_where(kind, type_name, |_| true)
     }
 
     /// As `declarations`, but only those whose text holds one of `words` are parsed.
@@ -198,7 +212,7 @@ impl<'a> Module<'a> {
         type_name: &str,
         is_wanted: impl Fn(&str) -> bool,
     ) -> Vec<&'a Declaration<'a>> {
-        let holds = |slot: &&Slot<'a>| slot.headings.iter().any(|it| is_wanted(it.text()));
+        let holds = |slot: &&Slot<'a>| slot.headings().any(|it| is_wanted(it.text()));
         self.index(kind, type_name)
             .slots
             .iter()
@@ -223,7 +237,7 @@ impl<'a> Module<'a> {
         });
         let Locals { by_name, unread, searches } = &mut *locals.borrow_mut();
         *searches += 1;
-        let finder = Finder::new(name);
+        let finder = LazyCell::new(|| Finder::new(name));
         // Terraform rejects a second definition, except in an override file.
         let is_known = by_name.get(name).is_some_and(|it| !it.file.is_override());
         let is_wanted = |file: &mut &File| {

@@ -109,7 +109,7 @@ impl<'a> Root<'a> {
             || self.state().is_some()
             || self.module.has_backend()
             || self.module.providers().iter().any(|it| !LOCAL_PROVIDERS.contains(&it.label(0)))
-            || self.module.session.workspace.disk.file_names(&self.dir).iter().any(is_sign)
+            || self.module.session.workspace.disk.listing(&self.dir).files.iter().any(is_sign)
     }
 
     /// Whether the values of its variables say anything about a real deployment.

@@ -39,7 +39,9 @@ impl Summary {
     pub fn of<'v, 'a: 'v>(own: Option<Doubt>, parts: impl Iterator<Item = &'v Value<'a>>) -> Self {
         let mut whole = Self { doubt: own, weight: 1, depth: 1 };
         for part in parts.map(Value::summary) {
-            whole.doubt = Doubt::combine(whole.doubt.into_iter().chain(part.doubt));
+            if part.doubt.is_some() {
+                whole.doubt = Doubt::combine(whole.doubt.into_iter().chain(part.doubt));
+            }
             whole.weight += part.weight;
             whole.depth = whole.depth.max(part.depth + 1);
         }

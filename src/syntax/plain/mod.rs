@@ -1,17 +1,16 @@
 //! Reads plain code: blocks, and expressions as they are usually written.
 //!
 //! Most code is plain, and reading it here is several times quicker than masking and parsing it.
-//! Anything else, valid or not, is left to hcl-edit: heredocs, directives, fractions and every error.
+//! Anything else, valid or not, is left to hcl-edit: templates in heredocs, directives and every error.
 
+mod literals;
 mod operations;
 
 use super::ast::{Attribute, Block, Call, Expr, ExprKind, Item, Step, StepKind};
-use super::lexer::is_word_byte;
-use super::{Span, strings};
+use super::{Span, runs};
+use foldhash::{HashSet, HashSetExt};
 use std::collections::BTreeSet;
 
-/// Any whole number of up to this many digits is exact as an `f64`.
-const MAX_DIGITS: usize = 15;
 const MAX_DEPTH: usize = 24;
 
 /// A key of an object, and its value.
@@ -25,12 +24,25 @@ pub struct Reader<'a> {
     is_free: bool,
     /// Where items and pairs start that proved not to be plain, so that none is read twice.
     refused: BTreeSet<usize>,
+    /// The parts of all that is open. Each list is moved out when it ends, so that it has no spare room.
+    items: Vec<Item>,
+    pairs: Vec<Pair>,
+    values: Vec<Expr>,
 }
 
 impl<'a> Reader<'a> {
     /// The end of `text` counts as the end of a line.
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, is_free: false, refused: BTreeSet::new() }
+        Self {
+            text,
+            at: 0,
+            depth: 0,
+            is_free: false,
+            refused: BTreeSet::new(),
+            items: Vec::new(),
+            pairs: Vec::new(),
+            values: Vec::new(),
+        }
     }
 
     /// The item on the line that starts at `start`, if it is plain, and where the next line starts.
@@ -88,14 +100,17 @@ impl<'a> Reader<'a> {
         self.text.as_bytes().get(self.at).copied()
     }
 
-    fn run(&mut self, holds: impl Fn(u8) -> bool) -> Span {
+    fn run(&mut self, length: impl Fn(&[u8]) -> usize) -> Span {
         let start = self.at;
-        self.at += self.rest().iter().take_while(|&&byte| holds(byte)).count();
+        self.at += length(self.rest());
         Span::new(start, self.at)
     }
 
+    #[inline]
     fn skip_blanks(&mut self) {
-        self.run(|byte| matches!(byte, b' ' | b'\t'));
+        if matches!(self.peek(), Some(b' ' | b'\t')) {
+            self.run(runs::blanks);
+        }
     }
 
     /// Goes past the line end and any comment before it.
@@ -122,7 +137,7 @@ impl<'a> Reader<'a> {
 
     fn word(&mut self) -> Option<Span> {
         self.peek().filter(|byte| byte.is_ascii_alphabetic() || *byte == b'_')?;
-        Some(self.run(is_word_byte))
+        Some(self.run(runs::word))
     }
 
     fn item(&mut self) -> Option<Item> {
@@ -138,25 +153,29 @@ impl<'a> Reader<'a> {
             labels.push(label.into());
         }
         let open = self.at - 1;
-        let items = if self.take(b'}').is_some() { Vec::new() } else { self.body()? };
+        let items = self.body()?;
         let span = Span::new(name.start, self.at);
         Some(Item::Block(Block { span, kind: name, labels, open, items }))
     }
 
     fn body(&mut self) -> Option<Vec<Item>> {
-        let (mut items, mut names) = (Vec::new(), Vec::new());
+        if self.take(b'}').is_some() {
+            return Some(Vec::new());
+        }
+        if self.end_line().is_none() {
+            let only = self.nested(Self::item).filter(|it| matches!(it, Item::Attribute(_)))?;
+            return self.take(b'}').map(|()| vec![only]);
+        }
+        let first = self.items.len();
         loop {
-            self.end_line()?;
             self.skip_empty_lines();
             if self.take(b'}').is_some() {
-                names.sort_unstable();
-                return names.windows(2).all(|pair| pair[0] != pair[1]).then_some(items);
+                let items = self.items.split_off(first);
+                return (!repeats_a_name(&items, self.text)).then_some(items);
             }
             let item = self.nested(Self::item)?;
-            if let Item::Attribute(attribute) = &item {
-                names.push(attribute.name.of(self.text));
-            }
-            items.push(item);
+            self.items.push(item);
+            self.end_line()?;
         }
     }
 
@@ -185,10 +204,8 @@ impl<'a> Reader<'a> {
         let kind = self.deeper(|this| match this.peek()? {
             b'"' => this.string(),
             bracket @ (b'[' | b'{' | b'(') => this.within(true, |this| this.bracketed(bracket)),
-            b'0'..=b'9' => {
-                let digits = this.run(|byte| byte.is_ascii_digit()).of(this.text);
-                digits.parse().ok().filter(|_| digits.len() <= MAX_DIGITS).map(ExprKind::Number)
-            }
+            b'0'..=b'9' | b'-' => this.number(),
+            b'<' => this.heredoc(),
             _ => this.reference(),
         })?;
         Some(Expr { span: Span::new(start, self.at), kind })
@@ -210,13 +227,14 @@ impl<'a> Reader<'a> {
 
     /// The expressions after an opening bracket, up to `close`.
     fn list(&mut self, close: u8) -> Option<Vec<Expr>> {
-        let mut items = Vec::new();
+        let first = self.values.len();
         loop {
             self.skip_empty_lines();
             if self.take(close).is_some() {
-                return Some(items);
+                return Some(self.values.split_off(first));
             }
-            items.push(self.expression()?);
+            let value = self.expression()?;
+            self.values.push(value);
             self.skip_empty_lines();
             if self.peek() != Some(close) {
                 self.take(b',')?;
@@ -225,13 +243,14 @@ impl<'a> Reader<'a> {
     }
 
     fn object(&mut self) -> Option<ExprKind> {
-        let mut pairs = Vec::new();
+        let first = self.pairs.len();
         loop {
             self.skip_empty_lines();
             if self.take(b'}').is_some() {
-                return Some(ExprKind::Object(pairs));
+                return Some(ExprKind::Object(self.pairs.split_off(first)));
             }
-            pairs.push(self.nested(Self::pair)?);
+            let pair = self.nested(Self::pair)?;
+            self.pairs.push(pair);
             if self.take(b',').is_none() && self.peek() != Some(b'}') {
                 self.end_line()?;
             }
@@ -256,7 +275,10 @@ impl<'a> Reader<'a> {
         let mut steps = Vec::with_capacity(usize::from(self.peek() == Some(b'.')));
         while let Some(opener @ (b'.' | b'[')) = self.peek() {
             self.at += 1;
-            let kind = if opener == b'.' {
+            let kind = if opener == b'.' && self.peek() == Some(b'*') {
+                self.at += 1;
+                StepKind::AttributeSplat
+            } else if opener == b'.' {
                 StepKind::Attribute(self.word()?.of(self.text).into())
             } else if self.rest().starts_with(b"*]") {
                 self.at += 2;
@@ -270,44 +292,20 @@ impl<'a> Reader<'a> {
         }
         Some(if steps.is_empty() { root.kind } else { ExprKind::Traversal(Box::new(root), steps) })
     }
+}
 
-    fn string(&mut self) -> Option<ExprKind> {
-        self.at += 1;
-        let mut parts = Vec::new();
-        loop {
-            let span = self.literal()?;
-            let literal = ExprKind::String(strings::unescape(span.of(self.text))?);
-            let is_closed = self.take(b'"').is_some();
-            if is_closed && parts.is_empty() {
-                return Some(literal);
-            }
-            parts.extend((span.start < span.end).then_some(Expr { span, kind: literal }));
-            if is_closed {
-                return Some(match parts.len() {
-                    1 => ExprKind::Wrapped(Box::new(parts.pop()?)),
-                    _ => ExprKind::Template(parts),
-                });
-            }
-            self.at += "${".len();
-            parts.push(self.within(false, Self::expression)?);
-            self.take(b'}')?;
-        }
+fn repeats_a_name(items: &[Item], text: &str) -> bool {
+    let name = |item: &Item| match item {
+        Item::Attribute(it) => Some(it.name.of(text)),
+        Item::Block(_) => None,
+    };
+    // Comparing each with each is quicker for the few that most blocks have.
+    if items.len() <= 16 {
+        let names = || items.iter().filter_map(name);
+        return names().enumerate().any(|(at, one)| names().take(at).any(|other| one == other));
     }
-
-    /// The text of a string up to its end or its next `${`.
-    fn literal(&mut self) -> Option<Span> {
-        let start = self.at;
-        loop {
-            self.run(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n' | b'\r'));
-            self.at += match self.rest() {
-                [b'"', ..] | [b'$', b'{', ..] => return Some(Span::new(start, self.at)),
-                [b'%', b'{' | b'%', ..] | [b'$', b'$', ..] => return None,
-                [b'\\', b'"' | b'\\', ..] => 2,
-                [b'\\' | b'$' | b'%', ..] => 1,
-                _ => return None,
-            };
-        }
-    }
+    let mut seen = HashSet::with_capacity(items.len());
+    !items.iter().filter_map(name).all(|it| seen.insert(it))
 }
 
 #[cfg(test)]

@@ -7,7 +7,13 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::path::Path;
 
-const PLAIN_VALUES: [&str; 32] = [
+const PLAIN_VALUES: [&str; 38] = [
+    "[-1, 0.5, -12.250, a - -1, 1.0]",
+    "a.*.b[0].*",
+    "<<E\n a \"$b\" $${c} \\\n\nE\n",
+    "<<-E\r\n    é\r\n\r\n      b\r\n  E\r\n",
+    "f(<<E\nE\n, [<<-F\n a\n F\n])",
+    "{\n a = <<E\n1\nE\n b = 1\n}",
     "a ? b : c ? (d) : e",
     "a ? b ? 1 : 2 : { c = d ? 1 : 2 }",
     "!a.b && c || d == 1 && e != 2",
@@ -52,7 +58,7 @@ fn both_trees(text: &str) -> [Option<String>; 2] {
 fn block_of(values: &[&str], extra: &str) -> String {
     let line = |(index, value)| format!("a{index} = {value} # x\n");
     let lines: String = values.iter().enumerate().map(line).collect();
-    let inner = format!("inner \"a\" b {{\n{extra}\n{lines}empty {{}}\n}}");
+    let inner = format!("inner \"a\" b {{\n{extra}\n{lines}empty {{}}\nshort {{ a = [1] }}\n}}");
     format!("block {{\n{lines}{inner}\nobject = {{\n{lines}{extra}\n}}\n}}")
 }
 
@@ -60,7 +66,7 @@ fn block_of(values: &[&str], extra: &str) -> String {
 fn plain_code_yields_the_tree_that_the_parser_would() {
     let plain = block_of(&PLAIN_VALUES, "");
     assert!(Reader::new(&plain).item_at(0).is_some());
-    for text in [plain, block_of(&PLAIN_VALUES, "odd = [1, { a = 1.5 }]")] {
+    for text in [plain, block_of(&PLAIN_VALUES, "odd = [1, { a = 1e5 }]")] {
         let [quick, parsed] = both_trees(&text);
         assert!(parsed.is_some());
         assert_eq!(quick, parsed);
@@ -89,6 +95,10 @@ fn code_that_is_nearly_plain_is_still_checked() {
         "a = (b)\n.c",
         "a {\nb = 1 }",
         "a {} b {}",
+        "a { b {} }",
+        "a { b = 1\n}",
+        "a = 1.",
+        "a = -",
         "a \"${b}\" {}",
     ] {
         assert_eq!(both_trees(&format!("block {{\n{line}\n}}")), [None, None], "{line}");
@@ -97,7 +107,8 @@ fn code_that_is_nearly_plain_is_still_checked() {
 
 #[test]
 fn a_repeated_argument_is_an_error_whichever_line_is_plain() {
-    for body in ["a = 1\na = 2", "a = 1.5\na = 2", "a = 1\na = 2.5"] {
+    let many: String = (0..20).map(|it| format!("b{it} = 1\n")).collect();
+    for body in ["a = 1\na = 2", "a = 1e5\na = 2", "a = 1\na = 2e5", &(many + "a = 1\na = 2")] {
         let text = format!("block {{\n{body}\n}}\n");
         let error = File::new(Path::new("main.tf"), text.clone()).check().unwrap_err();
         assert_eq!(error.offset, text.rfind("a =").unwrap());

@@ -1,10 +1,10 @@
 //! The files and folders that a run has read, so that it need not read them again.
 
-use super::source;
+use super::listing::Listing;
 use crate::syntax::File;
 use foldhash::HashMap;
-use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -15,7 +15,7 @@ const MAX_KEPT_BYTES: usize = 16 << 20;
 struct Kept {
     files: HashMap<OsString, Arc<File>>,
     bytes: usize,
-    listings: HashMap<OsString, Arc<BTreeSet<String>>>,
+    listings: HashMap<OsString, Arc<Listing>>,
 }
 
 #[derive(Default)]
@@ -26,14 +26,16 @@ impl Disk {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `bytes` have just been read from `path`.
-    pub fn keep(&self, path: &Path, bytes: &[u8]) {
-        if self.kept().bytes < MAX_KEPT_BYTES {
+    /// `bytes` have just been read from `path`. `None` if there is no room for them.
+    pub fn keep(&self, path: &Path, bytes: &[u8]) -> Option<Arc<File>> {
+        let has_room = self.kept().bytes < MAX_KEPT_BYTES;
+        has_room.then(|| {
             let (key, file) = (path.into(), Arc::new(File::from_bytes(path, bytes.to_vec())));
             let mut kept = self.kept();
             kept.bytes += bytes.len();
-            kept.files.insert(key, file);
-        }
+            kept.files.insert(key, file.clone());
+            file
+        })
     }
 
     pub fn file(&self, path: &Path) -> Arc<File> {
@@ -47,13 +49,20 @@ impl Disk {
         kept.unwrap_or_else(|| Arc::new(File::read(path)))
     }
 
-    pub fn file_names(&self, dir: &Path) -> Arc<BTreeSet<String>> {
+    /// A folder that cannot be read holds nothing.
+    pub fn listing(&self, dir: &Path) -> Arc<Listing> {
+        self.try_listing(dir).unwrap_or_else(|_| self.keep_listing(dir, Listing::default()))
+    }
+
+    pub fn try_listing(&self, dir: &Path) -> io::Result<Arc<Listing>> {
         let kept = self.kept().listings.get(dir.as_os_str()).cloned();
-        kept.unwrap_or_else(|| {
-            let names = Arc::new(source::file_names(dir));
-            self.kept().listings.insert(dir.into(), names.clone());
-            names
-        })
+        kept.map_or_else(|| Ok(self.keep_listing(dir, Listing::read(dir)?)), Ok)
+    }
+
+    fn keep_listing(&self, dir: &Path, listing: Listing) -> Arc<Listing> {
+        let listing = Arc::new(listing);
+        self.kept().listings.insert(dir.into(), listing.clone());
+        listing
     }
 
     pub(super) fn forget(&self) {

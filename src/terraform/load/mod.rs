@@ -2,6 +2,7 @@
 
 mod disk;
 pub mod downloads;
+mod listing;
 pub mod roots;
 pub mod source;
 pub mod var_files;

@@ -1,13 +1,14 @@
 //! The files of one module, as Terraform would list them.
 
 use super::Disk;
+use super::listing::Listing;
 use crate::syntax::File;
 use crate::terraform::remote::Remote;
 use crate::terraform::terragrunt::UNIT_FILES;
+use memchr::memmem::Finder;
 use std::collections::BTreeSet;
-use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// What `--write` did in a module.
 pub const RECORD_FILE: &str = ".tfsettle-record.json";
@@ -43,8 +44,8 @@ impl Source {
     }
 
     pub fn on(disk: &Disk, dir: &Path, dialect: Dialect) -> Self {
-        let names = disk.file_names(dir);
-        let files = loaded_names(&names, dialect).map(|name| disk.take(&dir.join(name)));
+        let names = &disk.listing(dir).files;
+        let files = loaded_names(names, dialect).map(|name| disk.take(&dir.join(name)));
         Self { dialect, ..Self::of_files(dir, files.collect()) }
     }
 
@@ -61,13 +62,7 @@ pub fn is_configuration(name: &str) -> bool {
 
 /// The names of the files in `dir`, whether or not git ignores them.
 pub fn file_names(dir: &Path) -> BTreeSet<String> {
-    let is_file = |entry: &DirEntry| {
-        entry
-            .file_type()
-            .is_ok_and(|kind| kind.is_file() || (kind.is_symlink() && entry.path().is_file()))
-    };
-    let entries = std::fs::read_dir(dir).into_iter().flatten().flatten();
-    entries.filter(is_file).filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    Listing::read(dir).unwrap_or_default().files
 }
 
 pub fn is_for_tofu(name: &str) -> bool {
@@ -118,6 +113,7 @@ pub fn local_sources(text: &[u8]) -> Vec<String> {
         let rest = &text[quote + 1..];
         let is_path =
             [b"./".as_slice(), b"../", b"..\""].iter().any(|start| rest.starts_with(start));
+        is_path.then_some(())?;
         let before = &text[quote.saturating_sub(256)..quote];
         let line = memchr::memrchr(b'\n', before).map_or(before, |at| &before[at..]);
         let holds = |word: &[u8]| memchr::memmem::find(line, word).is_some();
@@ -126,7 +122,7 @@ pub fn local_sources(text: &[u8]) -> Vec<String> {
                 && matches!(line.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..])
                 && !holds(b"*/")
         };
-        let is_source = is_path && holds(b"source") && !is_comment();
+        let is_source = holds(b"source") && !is_comment();
         is_source.then(|| {
             Some(String::from_utf8_lossy(&rest[..memchr::memchr(b'"', rest)?]).into_owned())
         })?
@@ -142,8 +138,9 @@ pub fn git_sources(text: &[u8]) -> Vec<String> {
         let string = std::str::from_utf8(string).ok()?;
         Remote::is_meant_by(string).then(|| string.to_owned())
     };
-    let starts = ["\"git", "\"bitbucket"].into_iter();
-    starts.flat_map(|start| memchr::memmem::find_iter(text, start)).filter_map(source_at).collect()
+    static STARTS: LazyLock<[Finder<'_>; 2]> =
+        LazyLock::new(|| ["\"git", "\"bitbucket"].map(Finder::new));
+    STARTS.iter().flat_map(|start| start.find_iter(text)).filter_map(source_at).collect()
 }
 
 /// Whether the text may hold a module whose local `source` is not a plain string.
@@ -164,8 +161,9 @@ pub fn may_compute_a_source(text: &[u8]) -> bool {
     };
     let opens_call =
         |at: usize| text.get(at + "module".len()).is_some_and(|it| b" \t\"".contains(it));
-    memchr::memmem::find_iter(text, "module").any(opens_call)
-        && memchr::memmem::find_iter(text, "source").any(is_computed)
+    static WORDS: LazyLock<[Finder<'_>; 2]> =
+        LazyLock::new(|| ["module", "source"].map(Finder::new));
+    WORDS[0].find_iter(text).any(opens_call) && WORDS[1].find_iter(text).any(is_computed)
 }
 
 /// The files that `terraform test` and `tofu test` would run for the module in `dir`.

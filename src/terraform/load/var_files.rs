@@ -3,7 +3,6 @@
 use super::{Disk, source};
 use crate::terraform::terragrunt;
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
 
 /// How far below a root to look, for files such as `envs/prod/main.tfvars`.
 const MAX_DEPTH: usize = 6;
@@ -22,23 +21,24 @@ pub fn is_automatic(name: &str) -> bool {
 
 /// The var files in, below and beside `root`.
 pub fn near(root: &Path, disk: &Disk) -> Vec<PathBuf> {
-    let parent = root.parent().filter(|_| !root.join(".git").exists());
+    let listing = disk.listing(root);
+    let is_top = listing.files.contains(".git") || listing.folders.iter().any(|it| it == ".git");
+    let parent = root.parent().filter(|_| !is_top);
     let beside = parent.into_iter().flat_map(|parent| FOLDERS_BESIDE.map(|name| parent.join(name)));
-    let belongs = |entry: &DirEntry| {
-        let is_hidden = entry.file_name().to_string_lossy().starts_with('.')
-            || entry.file_name() == "node_modules";
-        entry.path() == root
-            || !entry.file_type().is_dir()
-            || !(is_hidden || is_run_on_its_own(entry.path(), disk))
-    };
-    let walk =
-        |dir: PathBuf| WalkDir::new(dir).max_depth(MAX_DEPTH).into_iter().filter_entry(belongs);
-    let entries =
-        beside.filter(|dir| dir != root).chain([root.to_owned()]).flat_map(walk).flatten();
-    let mut files: Vec<PathBuf> = entries
-        .map(DirEntry::into_path)
-        .filter(|path| is_var_file(&path.to_string_lossy()))
-        .collect();
+    let beside = beside.filter(|dir| dir != root && !is_run_on_its_own(dir, disk));
+    let mut pending: Vec<_> = beside.chain([root.to_owned()]).map(|dir| (dir, 1)).collect();
+    let mut files = Vec::new();
+    while let Some((dir, depth)) = pending.pop() {
+        let listing = disk.listing(&dir);
+        files.extend(listing.files.iter().filter(|it| is_var_file(it)).map(|it| dir.join(it)));
+        let shown = listing.folders.iter().filter(|name| {
+            depth < MAX_DEPTH
+                && !name.as_encoded_bytes().starts_with(b".")
+                && *name != "node_modules"
+        });
+        let below = shown.map(|name| dir.join(name)).filter(|it| !is_run_on_its_own(it, disk));
+        pending.extend(below.map(|dir| (dir, depth + 1)));
+    }
     files.sort();
     files
 }
@@ -49,7 +49,7 @@ fn is_run_on_its_own(dir: &Path, disk: &Disk) -> bool {
         let file = disk.file(&dir.join(name));
         ["resource", "module", "variable"].iter().any(|kind| file.may_declare(kind, ""))
     };
-    let names = disk.file_names(dir);
+    let names = &disk.listing(dir).files;
     terragrunt::UNIT_FILES.iter().any(|name| names.contains(*name))
         || names.iter().filter(|name| source::is_configuration(name)).any(declares)
 }

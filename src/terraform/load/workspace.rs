@@ -78,7 +78,7 @@ pub struct Inputs {
 
 #[derive(Default)]
 struct Cache {
-    sources: HashMap<PathBuf, Source>,
+    sources: foldhash::HashMap<OsString, Source>,
     files: HashMap<PathBuf, Arc<File>>,
     bytes: usize,
     var_files: HashMap<PathBuf, Arc<[PathBuf]>>,
@@ -147,11 +147,20 @@ impl Workspace {
     }
 
     pub fn source(&self, dir: &Path) -> Source {
-        if let Some(source) = self.cache().sources.get(dir) {
+        if let Some(source) = self.cache().sources.get(dir.as_os_str()) {
             return source.clone();
         }
         let source = Source::on(&self.disk, dir, self.inputs.dialect);
-        self.cache_with_room_for(source.size()).sources.insert(dir.to_owned(), source.clone());
+        self.cache_with_room_for(source.size()).sources.insert(dir.into(), source.clone());
         source
+    }
+
+    /// Lets go of a module's files and their parse trees.
+    pub fn release(&self, dir: &Path) {
+        let mut cache = self.cache();
+        let source = cache.sources.remove(dir.as_os_str());
+        cache.bytes -= source.as_ref().map_or(0, Source::size);
+        // Freeing them takes too long to hold the lock for.
+        drop(cache);
     }
 }

@@ -1,0 +1,56 @@
+//! Settles modules that call each other together, so that their parse trees can go afterwards.
+
+use super::Engine;
+use foldhash::{HashMap, HashMapExt};
+use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Folders that calls connect.
+#[derive(Default)]
+struct Group<'g> {
+    folders: Vec<&'g Path>,
+    files: usize,
+    /// How many of its candidates are still to be settled.
+    pending: AtomicUsize,
+}
+
+impl Engine<'_> {
+    /// The result of `settle` for each of `candidates`, in no particular order.
+    pub(super) fn in_groups<T: Send>(
+        &self,
+        candidates: &[&PathBuf],
+        settle: impl Fn(&Path) -> T + Sync,
+    ) -> Vec<T> {
+        let graph = &self.workspace.graph;
+        let mut groups: Vec<Group<'_>> = Vec::new();
+        let mut numbers: HashMap<&OsStr, usize> = HashMap::new();
+        for first in candidates {
+            let (mut group, mut pending) = (Group::default(), vec![*first]);
+            while let Some(dir) = pending.pop() {
+                if !numbers.contains_key(dir.as_os_str()) {
+                    numbers.insert(dir.as_os_str(), groups.len());
+                    group.folders.push(dir);
+                    group.files += self.scan.modules.get(dir).map_or(0, |it| it.editable.len());
+                    pending.extend(graph.callers.get(dir).into_iter().flatten());
+                    pending.extend(graph.callees(dir));
+                }
+            }
+            groups.push(group);
+            *groups[numbers[first.as_os_str()]].pending.get_mut() += 1;
+        }
+        let mut order: Vec<_> = candidates.iter().map(|it| (numbers[it.as_os_str()], it)).collect();
+        // The largest go first, so that no thread is left with one at the end.
+        order.sort_by_key(|&(number, _)| (Reverse(groups[number].files), number));
+        let in_its_group = |(number, dir): (usize, &&PathBuf)| {
+            let (result, group) = (settle(dir), &groups[number]);
+            if group.pending.fetch_sub(1, Ordering::Relaxed) == 1 {
+                group.folders.iter().for_each(|dir| self.workspace.release(dir));
+            }
+            result
+        };
+        order.into_iter().par_bridge().map(in_its_group).collect()
+    }
+}

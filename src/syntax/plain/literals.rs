@@ -1,0 +1,83 @@
+//! Numbers, strings and heredocs.
+
+use super::Reader;
+use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::{Span, runs, strings};
+
+/// Any whole number of up to this many digits is exact as an `f64`.
+const MAX_DIGITS: usize = 15;
+
+impl Reader<'_> {
+    pub(super) fn number(&mut self) -> Option<ExprKind> {
+        let start = self.at;
+        self.take(b'-');
+        self.digits()?;
+        if self.peek() == Some(b'.') {
+            self.at += 1;
+            self.digits()?;
+        }
+        let text = &self.text[start..self.at];
+        let number: f64 = text.parse().ok().filter(|_| text.len() <= MAX_DIGITS)?;
+        (number != 0.0 || !text.starts_with('-')).then_some(ExprKind::Number(number))
+    }
+
+    fn digits(&mut self) -> Option<()> {
+        let digits = self.run(|rest| rest.iter().take_while(|it| it.is_ascii_digit()).count());
+        (digits.start < digits.end).then_some(())
+    }
+
+    pub(super) fn heredoc(&mut self) -> Option<ExprKind> {
+        let mut tokens = Lexer::over(self.text, Span::new(self.at, self.text.len()));
+        tokens.next()?.ok().filter(|it| it.kind == Kind::HeredocOpen)?;
+        let last = tokens.map_while(Result::ok).find(|it| it.kind != Kind::Literal)?;
+        let source = &self.text[self.at..last.span.end];
+        self.at = last.span.end;
+        let is_plain = last.kind == Kind::HeredocClose && last.span.of(self.text).is_ascii();
+        is_plain.then(|| ExprKind::String(strings::heredoc(source)))
+    }
+
+    pub(super) fn string(&mut self) -> Option<ExprKind> {
+        self.at += 1;
+        let length = runs::text(self.rest());
+        if self.rest().get(length) == Some(&b'"') {
+            self.at += length + 1;
+            return Some(ExprKind::String(self.text[self.at - 1 - length..self.at - 1].into()));
+        }
+        let first = self.values.len();
+        loop {
+            let span = self.literal()?;
+            let literal = ExprKind::String(strings::unescape(span.of(self.text))?);
+            let is_closed = self.take(b'"').is_some();
+            if is_closed && self.values.len() == first {
+                return Some(literal);
+            }
+            self.values.extend((span.start < span.end).then_some(Expr { span, kind: literal }));
+            if is_closed {
+                return Some(match self.values.len() - first {
+                    1 => ExprKind::Wrapped(Box::new(self.values.pop()?)),
+                    _ => ExprKind::Template(self.values.split_off(first)),
+                });
+            }
+            self.at += "${".len();
+            let part = self.within(false, Self::expression)?;
+            self.values.push(part);
+            self.take(b'}')?;
+        }
+    }
+
+    /// The text of a string up to its end or its next `${`.
+    fn literal(&mut self) -> Option<Span> {
+        let start = self.at;
+        loop {
+            self.run(runs::text);
+            self.at += match self.rest() {
+                [b'"', ..] | [b'$', b'{', ..] => return Some(Span::new(start, self.at)),
+                [b'%', b'{' | b'%', ..] | [b'$', b'$', ..] => return None,
+                [b'\\', b'"' | b'\\', ..] => 2,
+                [b'\\' | b'$' | b'%', ..] => 1,
+                _ => return None,
+            };
+        }
+    }
+}

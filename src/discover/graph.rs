@@ -20,7 +20,7 @@ pub fn callees_outside<'f>(
     dialect: Dialect,
 ) -> BTreeSet<PathBuf> {
     let climbing = files.flat_map(|file| {
-        file.sources.iter().filter(|it| it.contains("..")).map(|it| file.path.with_file_name(it))
+        file.sources.iter().filter(|it| it.contains("..")).map(|it| file.dir.join(it))
     });
     // Most lead back under the paths, which their text shows without asking the disk.
     let is_inside = |path: &PathBuf| {
@@ -54,12 +54,9 @@ pub fn build(files: &[Found], scan: &mut Scan) -> CallGraph {
     let calls: HashSet<(&Path, &str)> = files
         .iter()
         .filter(|file| !file.is_for_terragrunt())
-        .flat_map(|file| {
-            file.sources.iter().filter_map(|source| Some((file.path.parent()?, source.as_str())))
-        })
+        .flat_map(|file| file.sources.iter().map(|source| (&*file.dir, source.as_str())))
         .collect();
-    let folders: HashSet<&OsStr> =
-        files.iter().filter_map(|file| Some(file.path.parent()?.as_os_str())).collect();
+    let folders: HashSet<&OsStr> = files.iter().map(|file| file.dir.as_os_str()).collect();
     let resolved: Vec<(&Path, &str, Option<PathBuf>)> = calls
         .into_par_iter()
         .map(|(dir, source)| (dir, source, resolve(dir, source, &folders)))

@@ -139,7 +139,7 @@ impl Scan {
     fn add_modules(&mut self, files: &[&Found], is_named: impl Fn(&Found) -> bool) {
         let mut modules: HashMap<&OsStr, ScannedModule> = HashMap::new();
         for file in files {
-            let dir = file.path.parent().unwrap_or(&file.path);
+            let dir = &*file.dir;
             if file.is_for_terragrunt() {
                 self.units.insert(dir.to_owned());
                 continue;
@@ -181,7 +181,7 @@ pub fn scan(
         Scan { warnings: walked.warnings(display), disk: disk.clone(), ..Scan::default() };
     let Walked { mut files, errors, .. } = walked;
     let dialect = targets.dialect.unwrap_or_default();
-    let is_read = |file: &Found| dialect == Dialect::OpenTofu || !file.is_for_tofu();
+    let is_read = |file: &Found| dialect == Dialect::OpenTofu || !file.is_for_tofu;
     if !files.iter().any(is_read) && errors.is_empty() {
         let given: Vec<String> = targets.paths.iter().map(|it| it.display().to_string()).collect();
         let error = if files.is_empty() { Error::Empty } else { Error::OnlyTofu };
@@ -214,10 +214,9 @@ pub fn scan(
     }
     let computing =
         files.iter().filter(|file| file.has_computed_source && !file.is_for_terragrunt());
-    scan.computing = computing.filter_map(|file| Some(file.path.parent()?.to_owned())).collect();
+    scan.computing = computing.map(|file| file.dir.to_path_buf()).collect();
     for file in files.iter_mut().filter(|file| !file.is_for_terragrunt()) {
-        let dir = file.path.parent().unwrap_or(&file.path);
-        scan.git_sources.extend(file.git_sources.drain(..).map(|it| (dir.to_owned(), it)));
+        scan.git_sources.extend(file.git_sources.drain(..).map(|it| (file.dir.to_path_buf(), it)));
     }
     scan.add_shared_files(&files);
     let workspace =

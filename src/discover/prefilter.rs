@@ -24,10 +24,23 @@ struct Lead<'c> {
     triggers: Vec<(usize, Vec<usize>)>,
 }
 
+enum OtherWord<'c> {
+    /// It starts as a lead does, so the same pass finds it, as a lead without triggers.
+    Lead(usize),
+    Apart(Box<Finder<'c>>),
+}
+
 /// The codemods that one file triggers, so that it need not be searched again.
 pub struct Searched {
     file: Weak<File>,
     triggered: Vec<usize>,
+    has_marker: bool,
+}
+
+impl Searched {
+    pub fn file(&self) -> Option<Arc<File>> {
+        self.file.upgrade()
+    }
 }
 
 /// By the address of each file, which its weak reference keeps from being used again.
@@ -39,8 +52,16 @@ impl Searches {
         Self(all.map(|it| (it.file.as_ptr().addr(), it)).collect())
     }
 
+    fn of_file(&self, file: &File) -> Option<&Searched> {
+        self.0.get(&std::ptr::from_ref(file).addr())
+    }
+
+    pub fn may_hold_a_suppression(&self, file: &File) -> bool {
+        self.of_file(file).is_none_or(|it| it.has_marker)
+    }
+
     pub fn triggered(&self, prefilter: &Prefilter<'_>, file: &File) -> Vec<usize> {
-        match self.0.get(&std::ptr::from_ref(file).addr()) {
+        match self.of_file(file) {
             Some(searched) => searched.triggered.clone(),
             None => prefilter.triggered(file.text.as_bytes()),
         }
@@ -51,7 +72,9 @@ pub struct Prefilter<'c> {
     pub codemods: Vec<&'c Codemod>,
     /// In the order of their words.
     leads: Vec<Lead<'c>>,
-    other_words: Vec<Finder<'c>>,
+    /// The lead that starts a suppression comment.
+    marker: usize,
+    other_words: Vec<OtherWord<'c>>,
     /// The codemods with a trigger that has no words.
     unconditional: Vec<usize>,
     stems: AhoCorasick,
@@ -72,17 +95,25 @@ impl<'c> Prefilter<'c> {
                 by_word.entry(first.as_str()).or_default().push((index, rest));
             }
         }
+        let stem = |word: &&'c str| &word.as_bytes()[..word.len().min(STEM_BYTES)];
+        let stems: BTreeSet<&[u8]> = by_word.keys().map(stem).collect();
+        for word in others.iter().filter(|it| stems.contains(stem(it))) {
+            by_word.entry(word).or_default();
+        }
         let words: Vec<&str> = by_word.keys().copied().collect();
+        let other_word = |word: &'c str| match words.binary_search(&word) {
+            Ok(index) => OtherWord::Lead(index),
+            Err(_) => OtherWord::Apart(Box::new(Finder::new(word))),
+        };
         let lead = |(word, triggers): (&'c str, _)| {
             let prefixes = (0..words.len()).rev().filter(|&it| word.starts_with(words[it]));
             Lead { word, head: head(word.as_bytes()), prefixes: prefixes.collect(), triggers }
         };
-        let stems: BTreeSet<&[u8]> =
-            words.iter().map(|it| &it.as_bytes()[..it.len().min(STEM_BYTES)]).collect();
         let stems = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems);
         Self {
             leads: by_word.into_iter().map(lead).collect(),
-            other_words: others.into_iter().map(Finder::new).collect(),
+            marker: words.partition_point(|it| *it < suppression::MARKER),
+            other_words: others.into_iter().map(other_word).collect(),
             stems: stems.expect("patterns this short always fit"),
             damage: DAMAGE.map(Finder::new),
             unconditional,
@@ -90,8 +121,8 @@ impl<'c> Prefilter<'c> {
         }
     }
 
-    /// The leads whose words `text` holds, overlapping ones included.
-    fn leads_in(&self, text: &[u8]) -> impl Iterator<Item = &Lead<'c>> + use<'_, 'c> {
+    /// For each lead, whether `text` holds its word, overlapping ones included.
+    fn leads_in(&self, text: &[u8]) -> Vec<bool> {
         let (mut is_found, mut rest) = (vec![false; self.leads.len()], text);
         while let Some(hit) = self.stems.find(rest) {
             rest = &rest[hit.start()..];
@@ -104,23 +135,25 @@ impl<'c> Prefilter<'c> {
             }
             rest = &rest[1..];
         }
-        self.leads.iter().zip(is_found).filter_map(|(lead, is_found)| is_found.then_some(lead))
+        is_found
     }
 
     /// The codemods that this text could make fire, by their index in `codemods`.
     pub fn triggered(&self, text: &[u8]) -> Vec<usize> {
-        self.triggered_by(text, self.leads_in(text)).collect()
+        self.triggered_by(text, &self.leads_in(text)).collect()
     }
 
     fn triggered_by<'s>(
         &'s self,
         text: &'s [u8],
-        leads: impl Iterator<Item = &'s Lead<'c>>,
+        is_found: &'s [bool],
     ) -> impl Iterator<Item = usize> {
         let mut known = vec![None; self.other_words.len()];
-        let mut is_held = move |&word: &usize| {
-            *known[word].get_or_insert_with(|| self.other_words[word].find(text).is_some())
+        let mut is_held = move |&word: &usize| match &self.other_words[word] {
+            OtherWord::Lead(index) => is_found[*index],
+            OtherWord::Apart(it) => *known[word].get_or_insert_with(|| it.find(text).is_some()),
         };
+        let leads = self.leads.iter().zip(is_found).filter(|it| *it.1).map(|it| it.0);
         let mut is_new = vec![true; self.codemods.len()];
         let fired = leads.flat_map(|it| &it.triggers).filter(move |(codemod, rest)| {
             is_new[*codemod]
@@ -133,15 +166,15 @@ impl<'c> Prefilter<'c> {
     /// Whether the module of a file with this text has to be analysed, and what else the search
     /// tells of the file, if that is `kept`.
     pub fn search(&self, text: &[u8], kept: Option<&Arc<File>>) -> (bool, Option<Searched>) {
-        let leads: Vec<&Lead<'c>> = self.leads_in(text).collect();
-        let has_marker = leads.iter().any(|it| it.word == suppression::MARKER);
-        let mut triggered = self.triggered_by(text, leads.into_iter());
+        let is_found = self.leads_in(text);
+        let has_marker = is_found[self.marker];
+        let mut triggered = self.triggered_by(text, &is_found);
         // The text of a JSON file is not the one that was searched.
         match kept.filter(|file| !file.is_json()) {
             Some(file) => {
                 let triggered: Vec<usize> = triggered.collect();
                 let passes = has_marker || !triggered.is_empty();
-                (passes, Some(Searched { file: Arc::downgrade(file), triggered }))
+                (passes, Some(Searched { file: Arc::downgrade(file), triggered, has_marker }))
             }
             None => (has_marker || triggered.next().is_some(), None),
         }

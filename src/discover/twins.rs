@@ -9,7 +9,7 @@ use std::path::Path;
 /// Warns of each `.tf` file that a codemod could have a say in, but whose twin is read instead.
 pub fn unread(files: &[&Found], is_named: impl Fn(&Found) -> bool, paths: &Paths) -> Vec<Message> {
     let tofu: HashSet<&Path> =
-        files.iter().filter(|file| file.is_for_tofu()).map(|file| file.path.as_path()).collect();
+        files.iter().filter(|file| file.is_for_tofu).map(|file| file.path.as_path()).collect();
     let warning = |file: &&Found| {
         let name = tofu_twin(file.path.file_name()?.to_str()?)?;
         let twin = file.path.with_file_name(&name);

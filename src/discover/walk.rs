@@ -11,7 +11,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 const NEVER_ENTERED: [&str; 5] =
     [".git", ".terraform", terragrunt::CACHE_FOLDER, terragrunt::STACK_FOLDER, "node_modules"];
@@ -22,6 +22,8 @@ thread_local! {
 
 pub struct Found {
     pub path: PathBuf,
+    pub dir: Arc<Path>,
+    pub is_for_tofu: bool,
     pub link_target: Option<PathBuf>,
     pub has_trigger: bool,
     /// What the search found, if the text is kept for the analysis.
@@ -35,10 +37,6 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn is_for_tofu(&self) -> bool {
-        source::is_for_tofu(&self.path.to_string_lossy())
-    }
-
     /// No other file with these extensions is found.
     pub fn is_for_terragrunt(&self) -> bool {
         let path = self.path.as_os_str().as_encoded_bytes();
@@ -84,8 +82,8 @@ pub fn walk(
 ) -> Walked {
     let walker = Walker { skipped, prefilter, disk, walked: Mutex::default() };
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
-    let found: Vec<Found> =
-        files.into_par_iter().filter_map(|it| walker.search(it.clone(), it.is_symlink())).collect();
+    let named = |it: &PathBuf| walker.search(it.parent()?.into(), it.clone(), it.is_symlink());
+    let found: Vec<Found> = files.into_par_iter().filter_map(named).collect();
     walker.walked().files = found;
 
     let folders: Vec<_> = folders.into_iter().map(|it| (it, source::repository_of(it))).collect();
@@ -137,15 +135,20 @@ impl Walker<'_> {
         let names = Tracked::names(&list);
         let tracked = [tracked, is_nested.then(|| Tracked::new(&names)).as_slice()].concat();
 
+        let shared: Arc<Path> = dir.into();
         let search = |name: &String| {
             let path = dir.join(name);
             let is_taken = tracked.iter().any(|it| it.has(name)) || !ignored.has(&path, false);
-            is_taken.then(|| self.search(path, listing.links.contains(name)))?
+            is_taken.then(|| self.search(shared.clone(), path, listing.links.contains(name)))?
         };
         let is_searched =
             |name: &&String| source::is_configuration(name) || terragrunt::is_entry_point(name);
         let found: Vec<Found> =
             listing.files.iter().filter(is_searched).filter_map(search).collect();
+        // It takes much less time while the text is still in the processor's cache.
+        if found.iter().any(|it| it.has_trigger) {
+            found.iter().filter_map(|it| it.searched.as_ref()?.file()).for_each(|it| it.index());
+        }
         self.walked().files.extend(found);
 
         let is_entered = |name: &&OsString| !NEVER_ENTERED.iter().any(|never| *name == never);
@@ -158,7 +161,7 @@ impl Walker<'_> {
         });
     }
 
-    fn search(&self, path: PathBuf, is_link: bool) -> Option<Found> {
+    fn search(&self, dir: Arc<Path>, path: PathBuf, is_link: bool) -> Option<Found> {
         let link_target = if is_link { Some(path.canonicalize().ok()?) } else { None };
         BUFFER.with_borrow_mut(|text| {
             let is_unreadable =
@@ -174,7 +177,9 @@ impl Walker<'_> {
                 sources: source::local_sources(text),
                 git_sources: source::git_sources(text),
                 has_computed_source: source::may_compute_a_source(text),
+                is_for_tofu: source::is_for_tofu(path.file_name()?.to_str()?),
                 link_target,
+                dir,
                 path,
             })
         })

@@ -39,6 +39,13 @@ pub(super) fn warn_of_unused(outcomes: &mut [Outcome]) {
 }
 
 impl Engine<'_> {
+    pub(super) fn directives<'f>(&self, file: &'f File) -> Vec<Directive<'f>> {
+        match self.scan.searches.may_hold_a_suppression(file) {
+            true => suppression::directives(file),
+            false => Vec::new(),
+        }
+    }
+
     /// Call this once the outcome has its findings.
     pub(super) fn review_comments(
         &self,
@@ -49,7 +56,7 @@ impl Engine<'_> {
         outcome: &mut Outcome,
     ) {
         for file in original.files.iter().filter(|file| is_editable(&file.path)) {
-            for (number, directive) in suppression::directives(file).iter().enumerate() {
+            for (number, directive) in self.directives(file).iter().enumerate() {
                 self.add_claims(file, number, directive, outcome);
             }
         }

@@ -42,8 +42,11 @@ impl Engine<'_> {
             *groups[numbers[first.as_os_str()]].pending.get_mut() += 1;
         }
         let mut order: Vec<_> = candidates.iter().map(|it| (numbers[it.as_os_str()], it)).collect();
-        // The largest go first, so that no thread is left with one at the end.
-        order.sort_by_key(|&(number, _)| (Reverse(groups[number].files), number));
+        // The largest groups go first, and in them the modules that have callers to evaluate, so
+        // that no thread is left with a long job at the end.
+        order.sort_by_cached_key(|&(number, dir)| {
+            (Reverse(groups[number].files), number, !graph.callers.contains_key(*dir))
+        });
         let in_its_group = |(number, dir): (usize, &&PathBuf)| {
             let (result, group) = (settle(dir), &groups[number]);
             if group.pending.fetch_sub(1, Ordering::Relaxed) == 1 {

@@ -214,7 +214,7 @@ impl Engine<'_> {
                 let text = "this file has no-break spaces, as pasted from a web page; they are read as spaces here, but Terraform needs ordinary ones";
                 Message::at(Location::new(self.request.paths, file, span), text.to_owned())
             }));
-            for directive in suppression::directives(file) {
+            for directive in self.directives(file) {
                 let is_empty = directive.names.is_empty() && !directive.covers_file;
                 let empty = is_empty.then(|| {
                     format!("this comment names no codemod; write `{}: NAME`", suppression::MARKER)

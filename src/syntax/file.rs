@@ -116,7 +116,7 @@ impl File {
         let (text, has_escaped_bytes) = encoding::decode(bytes);
         let mut file = Self::new(path, text);
         file.has_escaped_bytes = has_escaped_bytes;
-        if path.extension().is_some_and(|extension| extension == "json") {
+        if path.as_os_str().as_encoded_bytes().ends_with(b".json") {
             let json = std::mem::take(&mut file.text);
             let name = path.to_string_lossy();
             let is_module = name.ends_with(".tf.json") || name.ends_with(".tofu.json");
@@ -175,7 +175,8 @@ impl File {
     }
 
     pub fn is_override_name(name: &str) -> bool {
-        let stem = name.trim_end_matches(".json").rsplit_once('.').unwrap_or_default().0;
+        let stem =
+            name.strip_suffix(".json").unwrap_or(name).rsplit_once('.').unwrap_or_default().0;
         stem == "override" || stem.ends_with("_override")
     }
 
@@ -209,6 +210,11 @@ impl File {
             }
             None => file.is_refused() || may_open(&file.text, kind, label),
         }
+    }
+
+    /// Finds the top-level items now, and not when they are first asked for.
+    pub fn index(&self) {
+        self.openers.get_or_init(|| self.openers());
     }
 
     fn openers(&self) -> Option<Openers> {

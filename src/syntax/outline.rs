@@ -21,11 +21,15 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
             (Kind::Newline, _) if lexer.depth() == 0 => headings.extend(current.take()),
             (Kind::Comment, _) => {}
             (Kind::Word, None) => {
-                next_word = 1;
-                current = Some(Outlined {
-                    span: token.span,
-                    words: [token.span, Span::default(), Span::default()],
-                });
+                let mut heading = Outlined { span: token.span, words: Default::default() };
+                (heading.words[0], next_word) = (token.span, 1);
+                while let Some(word) = heading.words.get_mut(next_word)
+                    && let Some(label) = lexer.simple_label()
+                {
+                    (*word, heading.span.end) = (label, label.end + 1);
+                    next_word += 1;
+                }
+                current = Some(heading);
             }
             (_, None) => return Err(unexpected(text, token.span.start)),
             (kind, Some(heading)) => {

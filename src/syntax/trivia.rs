@@ -84,7 +84,7 @@ pub fn canonical(code: &str) -> String {
 /// The first no-break space that stands between tokens, and not in a string or comment.
 pub fn stray_no_break_space(text: &str) -> Option<Span> {
     let mut gap_start = 0;
-    let mut tokens = text.contains(NO_BREAK_SPACE).then(|| tokens(text))?;
+    let mut tokens = (!text.is_ascii() && text.contains(NO_BREAK_SPACE)).then(|| tokens(text))?;
     tokens.find_map(|token| {
         let gap = Span::new(std::mem::replace(&mut gap_start, token.span.end), token.span.start);
         Some(Span::at(gap.start + gap.of(text).find(NO_BREAK_SPACE)?))

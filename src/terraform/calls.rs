@@ -176,7 +176,9 @@ impl<'a> Module<'a> {
     ) -> Vec<&'a Declaration<'a>> {
         let mut calls = Vec::new();
         if !sources.is_empty() {
-            calls = self.declarations_holding("module", "", sources);
+            let is_wanted = |source: &String| sources.contains(&source.as_str());
+            let holds = |text: &str| local_sources(text.as_bytes()).iter().any(is_wanted);
+            calls = self.declarations_where("module", "", holds);
             calls.retain(|call| local_source(call).is_some_and(|source| sources.contains(&source)));
         }
         let computed =

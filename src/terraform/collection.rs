@@ -171,9 +171,11 @@ impl<'a> Builder<'a> {
     fn keep_last_of_each_key(&mut self) {
         // Nearly every map is this simple, and the general way is several times slower.
         if self.entries.iter().all(|entry| entry.certain && matches!(entry.key, Value::String(_))) {
-            self.entries.reverse();
             self.entries.sort_by(|a, b| a.known_key().cmp(&b.known_key()));
-            return self.entries.dedup_by(|a, b| a.known_key() == b.known_key());
+            return self.entries.dedup_by(|later, kept| {
+                let repeats = later.known_key() == kept.known_key();
+                repeats.then(|| std::mem::swap(later, kept)).is_some()
+            });
         }
         let mut known: BTreeMap<Rc<str>, Entry<'a>> = BTreeMap::new();
         let mut vague: Vec<Entry<'a>> = Vec::new();

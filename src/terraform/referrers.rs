@@ -1,7 +1,8 @@
 //! Which resources point at a given one, across locals, variables and outputs.
 
 use super::{Declaration, Instance, Module, Origin, Scope, Value};
-use std::collections::{HashMap, VecDeque};
+use foldhash::HashMap;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 #[derive(Clone)]

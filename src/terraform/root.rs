@@ -231,8 +231,14 @@ impl<'a> Root<'a> {
     }
 
     pub(super) fn read(&self, path: &Path) -> &'a File {
-        let edited = self.module.session.edited_var_file(path);
-        edited.unwrap_or_else(|| self.keep(load::required_file(path)))
+        let session = self.module.session;
+        let edited = session.edited_var_file(path);
+        let shared = || {
+            let file = &**session.arenas.shared_files.alloc(session.workspace.file(path)?);
+            session.allow_for(file.text.len());
+            Some(file)
+        };
+        edited.or_else(shared).unwrap_or_else(|| self.keep(load::required_file(path)))
     }
 
     fn keep(&self, file: File) -> &'a File {

@@ -55,7 +55,7 @@ pub struct Session<'a> {
     /// Set if this session evaluates Terragrunt's files.
     pub(super) terragrunt: OnceCell<Reader<'a>>,
     modules: RefCell<HashMap<&'a OsStr, &'a Module<'a>>>,
-    scopes: RefCell<HashMap<&'a Path, Rc<[&'a Scope<'a>]>>>,
+    scopes: RefCell<HashMap<&'a OsStr, Rc<[&'a Scope<'a>]>>>,
     /// Var files as a pass has left them.
     var_files: RefCell<HashMap<&'a Path, &'a File>>,
     /// If it is set, the only callers and Terragrunt units that count.
@@ -135,11 +135,11 @@ impl<'a> Session<'a> {
 
     /// Every instance of `module` that a root in the workspace makes.
     pub fn scopes(&'a self, module: &'a Module<'a>) -> Rc<[&'a Scope<'a>]> {
-        if let Some(scopes) = self.scopes.borrow().get(module.dir()) {
+        if let Some(scopes) = self.scopes.borrow().get(module.dir().as_os_str()) {
             return scopes.clone();
         }
         // A cycle of calls finds this entry and ends.
-        self.scopes.borrow_mut().insert(module.dir(), Rc::new([]));
+        self.scopes.borrow_mut().insert(module.dir().as_os_str(), Rc::new([]));
         let graph = &self.workspace.graph;
         let mut scopes = Vec::new();
         let mut is_called = false;
@@ -178,7 +178,7 @@ impl<'a> Session<'a> {
             scopes.extend(Scope::of_id(module, id).in_each_environment());
         }
         let scopes: Rc<[&'a Scope<'a>]> = scopes.into();
-        self.scopes.borrow_mut().insert(module.dir(), scopes.clone());
+        self.scopes.borrow_mut().insert(module.dir().as_os_str(), scopes.clone());
         scopes
     }
 

@@ -92,7 +92,7 @@ impl<'a> Value<'a> {
         let doubt = Doubt::combine(inputs.iter().filter_map(Self::doubt));
         let doubt =
             doubt.unwrap_or_else(|| Doubt::new("an expression that tfsettle does not evaluate"));
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = foldhash::HashSet::default();
         let mut origins: Vec<Origin<'a>> = inputs.iter().flat_map(Self::origins).collect();
         origins
             .retain(|origin| seen.insert((Rc::as_ptr(&origin.instance), origin.attribute.clone())));

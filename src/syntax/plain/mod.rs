@@ -106,11 +106,18 @@ impl<'a> Reader<'a> {
         Span::new(start, self.at)
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self) {
-        if matches!(self.peek(), Some(b' ' | b'\t')) {
-            self.run(runs::blanks);
+        match self.rest() {
+            [b' ', b'!'..=b'~', ..] => self.at += 1,
+            [b' ' | b'\t', ..] => self.skip_many_blanks(),
+            _ => {}
         }
+    }
+
+    #[inline(never)]
+    fn skip_many_blanks(&mut self) {
+        self.run(runs::blanks);
     }
 
     /// Goes past the line end and any comment before it.

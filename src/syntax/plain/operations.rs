@@ -9,7 +9,14 @@ const MAX_OPERATORS: usize = 16;
 
 impl Reader<'_> {
     pub(super) fn expression(&mut self) -> Option<Expr> {
-        let condition = self.operation(0, &mut 0)?;
+        let first = self.operand()?;
+        // Most expressions are a single term.
+        match self.peek() {
+            Some(b',' | b')' | b']' | b'}') => return Some(first),
+            Some(b'\n') if !self.is_free => return Some(first),
+            _ => {}
+        }
+        let condition = self.operation(first, 0, &mut 0)?;
         if !self.skip_to_sign("?") {
             return Some(condition);
         }
@@ -21,8 +28,7 @@ impl Reader<'_> {
     }
 
     /// Takes only the operators that bind more tightly than `floor`.
-    fn operation(&mut self, floor: u8, count: &mut usize) -> Option<Expr> {
-        let mut left = self.operand()?;
+    fn operation(&mut self, mut left: Expr, floor: u8, count: &mut usize) -> Option<Expr> {
         loop {
             let end = self.at;
             self.skip_gap();
@@ -33,7 +39,7 @@ impl Reader<'_> {
             };
             (self.at, *count) = (self.at + length, *count + 1);
             (*count <= MAX_OPERATORS).then_some(())?;
-            let right = self.operation(rank, count)?;
+            let right = self.operand().and_then(|it| self.operation(it, rank, count))?;
             let span = Span::new(left.span.start, right.span.end);
             left = Expr { span, kind: ExprKind::Binary(operator, Box::new([left, right])) };
         }

@@ -116,7 +116,7 @@ pub fn local_sources(text: &[u8]) -> Vec<String> {
         is_path.then_some(())?;
         let before = &text[quote.saturating_sub(256)..quote];
         let line = memchr::memrchr(b'\n', before).map_or(before, |at| &before[at..]);
-        let holds = |word: &[u8]| memchr::memmem::find(line, word).is_some();
+        let holds = |word: &[u8]| line.windows(word.len()).any(|it| it == word);
         let is_comment = || {
             line.starts_with(b"\n")
                 && matches!(line.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..])
@@ -127,7 +127,8 @@ pub fn local_sources(text: &[u8]) -> Vec<String> {
             Some(String::from_utf8_lossy(&rest[..memchr::memchr(b'"', rest)?]).into_owned())
         })?
     };
-    memchr::memmem::find_iter(text, b"\".").filter_map(source_at).collect()
+    static START: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\"."));
+    START.find_iter(text).filter_map(source_at).collect()
 }
 
 /// Every string that starts as a git source does. Parsing the file decides whether it is one.

@@ -7,7 +7,8 @@ use crate::syntax::File;
 use crate::terraform::state::State;
 use crate::terraform::terragrunt::Unit;
 use crate::terraform::{Download, VariableFlag};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use foldhash::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -78,7 +79,7 @@ pub struct Inputs {
 
 #[derive(Default)]
 struct Cache {
-    sources: foldhash::HashMap<OsString, Source>,
+    sources: HashMap<OsString, Source>,
     files: HashMap<PathBuf, Arc<File>>,
     bytes: usize,
     var_files: HashMap<PathBuf, Arc<[PathBuf]>>,

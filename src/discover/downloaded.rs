@@ -5,7 +5,6 @@ use crate::outcome::{Location, Message, Paths};
 use crate::syntax::Expr;
 use crate::terraform::downloads::{self, Installed};
 use crate::terraform::remote::Remote;
-use crate::terraform::source::local_sources;
 use crate::terraform::terragrunt::UnitSource;
 use crate::terraform::{Arenas, Declaration, Download, Module, RootId, Route, Session, Workspace};
 use crate::terraform::{CallGraph, versions};
@@ -88,8 +87,7 @@ fn add_package(workspace: &mut Workspace, scan: &Scan, top: PathBuf, download: &
             continue;
         }
         workspace.graph.downloaded.insert(dir.clone(), download.clone());
-        let files = workspace.source(&dir).files;
-        for source in files.iter().flat_map(|file| local_sources(file.text.as_bytes())) {
+        for source in workspace.loaded(&dir).local_sources().clone() {
             let Ok(callee) = dir.join(&source).canonicalize() else { continue };
             let graph = &mut workspace.graph;
             graph.sources.entry(dir.clone().into()).or_default().insert(source, callee.clone());

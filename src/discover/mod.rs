@@ -160,7 +160,11 @@ impl Scan {
                 self.shared_files.entry(target.clone()).or_default().insert(file.path.clone());
             }
         }
-        for file in files.iter().filter(|file| file.link_target.is_none()) {
+        let targets = files.iter().filter_map(|file| file.link_target.as_deref());
+        let targets: HashSet<&OsStr> = targets.map(Path::as_os_str).collect();
+        let is_target =
+            |it: &&Found| it.link_target.is_none() && targets.contains(it.path.as_os_str());
+        for file in files.iter().filter(is_target) {
             if let Some(names) = self.shared_files.get_mut(&file.path) {
                 names.insert(file.path.clone());
             }

@@ -6,15 +6,18 @@ use super::{Prefilter, git};
 use crate::outcome::{Message, Paths};
 use crate::syntax::File;
 use crate::terraform::{Disk, source, terragrunt};
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 const NEVER_ENTERED: [&str; 5] =
     [".git", ".terraform", terragrunt::CACHE_FOLDER, terragrunt::STACK_FOLDER, "node_modules"];
+
+static MODULE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("module"));
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();
@@ -170,13 +173,14 @@ impl Walker<'_> {
             let kept = is_kept.then(|| self.disk.keep(&path, text)).flatten();
             let (has_trigger, searched) =
                 self.prefilter.map(|it| it.search(text, kept.as_ref())).unwrap_or_default();
+            let calls = if MODULE.find(text).is_some() { text.as_slice() } else { &[] };
             Some(Found {
                 has_trigger,
                 searched,
                 is_suspect: is_unreadable || self.prefilter.is_some_and(|it| it.is_suspect(text)),
-                sources: source::local_sources(text),
-                git_sources: source::git_sources(text),
-                has_computed_source: source::may_compute_a_source(text),
+                sources: source::local_sources(calls),
+                git_sources: source::git_sources(calls),
+                has_computed_source: source::may_compute_a_source(calls),
                 is_for_tofu: source::is_for_tofu(path.file_name()?.to_str()?),
                 link_target,
                 dir,

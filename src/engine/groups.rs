@@ -25,6 +25,12 @@ impl Engine<'_> {
         settle: impl Fn(&Path) -> T + Sync,
     ) -> Vec<T> {
         let graph = &self.workspace.graph;
+        // Comparing paths is slow, so they are looked up as plain text.
+        let callers: HashMap<_, _> =
+            graph.callers.iter().map(|it| (it.0.as_os_str(), it.1)).collect();
+        let modules = self.scan.modules.iter();
+        let sizes: HashMap<_, _> =
+            modules.map(|it| (it.0.as_os_str(), it.1.editable.len())).collect();
         let mut groups: Vec<Group<'_>> = Vec::new();
         let mut numbers: HashMap<&OsStr, usize> = HashMap::new();
         for first in candidates {
@@ -33,8 +39,8 @@ impl Engine<'_> {
                 if !numbers.contains_key(dir.as_os_str()) {
                     numbers.insert(dir.as_os_str(), groups.len());
                     group.folders.push(dir);
-                    group.files += self.scan.modules.get(dir).map_or(0, |it| it.editable.len());
-                    pending.extend(graph.callers.get(dir).into_iter().flatten());
+                    group.files += sizes.get(dir.as_os_str()).unwrap_or(&0);
+                    pending.extend(callers.get(dir.as_os_str()).copied().into_iter().flatten());
                     pending.extend(graph.callees(dir));
                 }
             }
@@ -45,7 +51,7 @@ impl Engine<'_> {
         // The largest groups go first, and in them the modules that have callers to evaluate, so
         // that no thread is left with a long job at the end.
         order.sort_by_cached_key(|&(number, dir)| {
-            (Reverse(groups[number].files), number, !graph.callers.contains_key(*dir))
+            (Reverse(groups[number].files), number, !callers.contains_key(dir.as_os_str()))
         });
         let in_its_group = |(number, dir): (usize, &&PathBuf)| {
             let (result, group) = (settle(dir), &groups[number]);

@@ -36,11 +36,8 @@ impl<'a> Heading<'a> {
 
     /// An empty label stands for any.
     pub fn is(self, kind: &str, label: &str) -> bool {
-        // The lengths rule out most, without a look at the text.
-        let has = |index: usize, word: &str| {
-            let Span { start, end } = self.entry.heading.words[index];
-            end - start == word.len() && self.word(index) == word
-        };
+        let has =
+            |index: usize, word| self.entry.heading.words[index].spells(word, &self.file.text);
         (label.is_empty() || has(1, label)) && has(0, kind)
     }
 

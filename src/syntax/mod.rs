@@ -42,6 +42,12 @@ impl Span {
         &text[self.start..self.end]
     }
 
+    /// The lengths rule out most words, without a look at the text.
+    #[inline]
+    pub fn spells(self, word: &str, text: &str) -> bool {
+        self.end - self.start == word.len() && self.of(text) == word
+    }
+
     pub fn contains(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end
     }

@@ -89,7 +89,7 @@ impl<'a> Block<'a> {
     }
 
     pub fn attribute(self, name: &str) -> Option<Attribute<'a>> {
-        self.attributes().find(|attribute| attribute.name() == name)
+        self.attributes().find(|attribute| attribute.node.name.spells(name, &self.file.text))
     }
 
     pub fn value(self, name: &str) -> Option<Expr<'a>> {
@@ -102,7 +102,7 @@ impl<'a> Block<'a> {
 
     /// The first block of a type that is never dynamic, such as `lifecycle`.
     pub fn block(self, kind: &str) -> Option<Block<'a>> {
-        self.blocks().find(|block| block.kind() == kind)
+        self.blocks().find(|block| block.node.kind.spells(kind, &self.file.text))
     }
 
     /// The value of every attribute, at any depth.

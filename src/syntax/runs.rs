@@ -10,8 +10,10 @@ const LANES: usize = 16;
 fn run(bytes: &[u8], holds: impl Fn(u8) -> bool) -> usize {
     let mut length = 0;
     while let Some(chunk) = bytes[length..].first_chunk::<LANES>() {
-        let ends: [u8; LANES] =
-            std::array::from_fn(|at| u8::from(holds(chunk[at])).wrapping_sub(1));
+        let mut ends = [0; LANES];
+        for at in 0..LANES {
+            ends[at] = if holds(chunk[at]) { 0 } else { u8::MAX };
+        }
         match u128::from_le_bytes(ends) {
             0 => length += LANES,
             ends => return length + ends.trailing_zeros() as usize / 8,

@@ -104,14 +104,11 @@ impl<'a> Module<'a> {
     }
 
     /// What looks like a local source in the text, with the module there. Nothing is parsed.
-    fn likely_callees(&self) -> &[(String, &'a Self)] {
+    fn likely_callees(&self) -> &[(&'a str, &'a Self)] {
         self.callees.get_or_init(|| {
-            let sources: BTreeSet<String> =
-                self.files().flat_map(|file| local_sources(file.text.as_bytes())).collect();
-            let callee = |source: String| {
-                Some((source.clone(), self.session.module(&self.resolve(&source)?)))
-            };
-            sources.into_iter().filter_map(callee).collect()
+            let callee =
+                |source: &'a String| Some((&**source, self.session.module(&self.resolve(source)?)));
+            self.loaded.local_sources().iter().filter_map(callee).collect()
         })
     }
 
@@ -156,7 +153,7 @@ impl<'a> Module<'a> {
     pub fn calls_reaching(&self, type_name: &str) -> Vec<&'a Declaration<'a>> {
         let reaching =
             self.likely_callees().iter().filter(|(_, callee)| callee.may_reach(type_name));
-        let sources: Vec<&str> = reaching.map(|(source, _)| source.as_str()).collect();
+        let sources: Vec<&str> = reaching.map(|(source, _)| *source).collect();
         self.calls_with(&sources, |dir| self.session.module(dir).may_reach(type_name))
     }
 

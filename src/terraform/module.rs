@@ -1,6 +1,6 @@
 //! One module's declarations. Only files that mention what is asked for get parsed.
 
-use super::source::Source;
+use super::source::{Loaded, Source};
 use super::{Declaration, Problem, Session};
 use crate::syntax::{Attribute, Block, Expr, File, Heading, Item, Span, SyntaxError};
 use compact_str::CompactString;
@@ -41,14 +41,14 @@ struct Locals<'a> {
 
 pub struct Module<'a> {
     pub session: &'a Session<'a>,
-    source: &'a Source,
+    pub(super) loaded: &'a Loaded,
     /// By kind, and then by type.
     indexes: RefCell<HashMap<CompactString, HashMap<CompactString, Rc<Index<'a>>>>>,
     locals: OnceCell<RefCell<Locals<'a>>>,
     settings: OnceCell<Vec<Block<'a>>>,
     providers: OnceCell<Vec<Block<'a>>>,
     pub(super) hidden_variables: OnceCell<BTreeSet<&'a str>>,
-    pub(super) callees: OnceCell<Vec<(String, &'a Module<'a>)>>,
+    pub(super) callees: OnceCell<Vec<(&'a str, &'a Module<'a>)>>,
     pub(super) with_callees: OnceCell<Vec<&'a Module<'a>>>,
     /// For what a Terragrunt unit runs, the module of its source and that of its own files.
     pub(super) parts: OnceCell<[&'a Self; 2]>,
@@ -56,10 +56,10 @@ pub struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub(super) fn new(session: &'a Session<'a>, source: &'a Source) -> Self {
+    pub(super) fn new(session: &'a Session<'a>, loaded: &'a Loaded) -> Self {
         Self {
             session,
-            source,
+            loaded,
             indexes: RefCell::default(),
             locals: OnceCell::new(),
             settings: OnceCell::new(),
@@ -73,15 +73,15 @@ impl<'a> Module<'a> {
     }
 
     pub fn dir(&self) -> &'a Path {
-        &self.source.dir
+        &self.source().dir
     }
 
     pub(super) fn source(&self) -> &'a Source {
-        self.source
+        &self.loaded.source
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a File> + use<'a> {
-        self.source.files.iter().map(|file| &**file)
+        self.source().files.iter().map(|file| &**file)
     }
 
     /// Whether something that was asked for did not parse.

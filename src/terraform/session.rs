@@ -1,7 +1,7 @@
 //! One analysis: the modules and scopes that it has loaded, and the work that it may still do.
 
 use super::Doubt;
-use super::source::Source;
+use super::source::{Loaded, Source};
 use super::terragrunt::Reader;
 use super::value::Value;
 use super::var_files::is_var_file;
@@ -24,7 +24,7 @@ const MAX_DEPTH: usize = 1_000;
 #[derive(Default)]
 pub struct Arenas<'a> {
     sessions: Arena<Session<'a>>,
-    sources: Arena<Source>,
+    sources: Arena<Arc<Loaded>>,
     modules: Arena<Module<'a>>,
     pub(super) shared_files: Arena<Arc<File>>,
     pub(super) files: Arena<File>,
@@ -117,20 +117,23 @@ impl<'a> Session<'a> {
             self.allow_for(file.text.len());
             self.var_files.borrow_mut().insert(&file.path, file);
         }
-        let module = self.unlisted_module(source);
+        self.list(self.unlisted_module(Loaded::new(source)))
+    }
+
+    fn list(&self, module: &'a Module<'a>) -> &'a Module<'a> {
         self.modules.borrow_mut().insert(module.dir().as_os_str(), module);
         module
     }
 
     /// A module that no `source` argument leads to.
-    pub(super) fn unlisted_module(&'a self, source: Source) -> &'a Module<'a> {
-        self.allow_for(source.size());
+    pub(super) fn unlisted_module(&'a self, source: Arc<Loaded>) -> &'a Module<'a> {
+        self.allow_for(source.size);
         self.arenas.modules.alloc(Module::new(self, self.arenas.sources.alloc(source)))
     }
 
     pub fn module(&'a self, dir: &Path) -> &'a Module<'a> {
         let loaded = self.modules.borrow().get(dir.as_os_str()).copied();
-        loaded.unwrap_or_else(|| self.add_module(self.workspace.source(dir)))
+        loaded.unwrap_or_else(|| self.list(self.unlisted_module(self.workspace.loaded(dir))))
     }
 
     /// Every instance of `module` that a root in the workspace makes.
@@ -174,7 +177,7 @@ impl<'a> Session<'a> {
         let dirs = dirs.chain(is_root.then_some(module.dir()));
         for (index, id) in dirs.flat_map(|dir| self.workspace.roots_in(dir)).enumerate() {
             // The text is read once, but the work grows with the roots that run it.
-            self.allow_for(if index > 0 { module.source().size() } else { 0 });
+            self.allow_for(if index > 0 { module.loaded.size } else { 0 });
             scopes.extend(Scope::of_id(module, id).in_each_environment());
         }
         let scopes: Rc<[&'a Scope<'a>]> = scopes.into();

@@ -1,6 +1,6 @@
 //! The module as a Terragrunt unit runs it: with the unit's own files and the generated ones.
 
-use super::source::{self, Source};
+use super::source::{self, Loaded, Source};
 use super::terragrunt::Unit;
 use super::{Declaration, Module};
 use std::sync::Arc;
@@ -18,7 +18,7 @@ impl<'a> Module<'a> {
         let copied = [main, own].into_iter().flat_map(|part| part.source().files.iter().cloned());
         let files: Vec<Arc<_>> =
             unit.working_files(copied, source::is_configuration).into_values().collect();
-        let whole = session.unlisted_module(Source::of_files(main.dir(), files));
+        let whole = session.unlisted_module(Loaded::new(Source::of_files(main.dir(), files)));
         whole.parts.get_or_init(|| [main, own]);
         whole
     }

@@ -134,7 +134,15 @@ impl<'a> Reader<'a> {
     }
 
     fn skip_empty_lines(&mut self) {
-        while self.end_line().is_some() && self.peek().is_some() {}
+        while (self.end_line().is_some() || self.skip_comment_lines()) && self.peek().is_some() {}
+    }
+
+    /// Goes past a `/* */` comment that ends a line.
+    fn skip_comment_lines(&mut self) -> bool {
+        let Some(inside) = self.rest().strip_prefix(b"/*") else { return false };
+        let end = memchr::memmem::find(inside, b"*/").map(|at| at + "*/".len());
+        let end = end.filter(|&end| matches!(inside.get(end), Some(b'\n' | b'\r')));
+        end.map(|end| self.at += "/*".len() + end).is_some()
     }
 
     fn take(&mut self, byte: u8) -> Option<()> {
@@ -200,7 +208,7 @@ impl<'a> Reader<'a> {
     }
 
     fn pair(&mut self) -> Option<Pair> {
-        let key = self.name()?;
+        let key = if self.peek() == Some(b'(') { self.term() } else { self.name() }?;
         self.take(b'=').or_else(|| self.take(b':'))?;
         Some((key, self.expression()?))
     }
@@ -226,23 +234,27 @@ impl<'a> Reader<'a> {
                 self.skip_to_sign(")").then(|| ExprKind::Wrapped(Box::new(inner)))
             }
             b'[' if self.skip_to_keyword("for") => self.for_expression("]"),
-            b'[' => self.list(b']').map(ExprKind::Tuple),
+            b'[' => self.list(b']').map(|it| ExprKind::Tuple(it.0)),
             _ if self.skip_to_keyword("for") => self.for_expression("}"),
             _ => self.within(false, Self::object),
         }
     }
 
-    /// The expressions after an opening bracket, up to `close`.
-    fn list(&mut self, close: u8) -> Option<Vec<Expr>> {
+    /// The expressions after an opening bracket, up to `close`, and whether `...` ends them.
+    fn list(&mut self, close: u8) -> Option<(Vec<Expr>, bool)> {
         let first = self.values.len();
         loop {
             self.skip_empty_lines();
             if self.take(close).is_some() {
-                return Some(self.values.split_off(first));
+                return Some((self.values.split_off(first), false));
             }
             let value = self.expression()?;
             self.values.push(value);
             self.skip_empty_lines();
+            if self.peek() == Some(b'.') {
+                let expands = self.skip_to_sign("...") && self.skip_to_sign(")") && close == b')';
+                return expands.then(|| (self.values.split_off(first), true));
+            }
             if self.peek() != Some(close) {
                 self.take(b',')?;
             }
@@ -270,8 +282,8 @@ impl<'a> Reader<'a> {
             "for" => return None,
             name if self.peek() == Some(b'(') => {
                 self.at += 1;
-                let arguments = self.within(true, |this| this.list(b')'))?;
-                ExprKind::Call(Box::new(Call { name: name.into(), arguments, expands_last: false }))
+                let (arguments, expands_last) = self.within(true, |this| this.list(b')'))?;
+                ExprKind::Call(Box::new(Call { name: name.into(), arguments, expands_last }))
             }
             "null" => ExprKind::Null,
             name @ ("true" | "false") => ExprKind::Bool(name == "true"),
@@ -280,7 +292,9 @@ impl<'a> Reader<'a> {
         let root = Expr { span: Span::new(span.start, self.at), kind };
         // Most have one step, and an empty vector would grow straight to four.
         let mut steps = Vec::with_capacity(usize::from(self.peek() == Some(b'.')));
-        while let Some(opener @ (b'.' | b'[')) = self.peek() {
+        while let Some(opener @ (b'.' | b'[')) = self.peek()
+            && !self.rest().starts_with(b"...")
+        {
             self.at += 1;
             let kind = if opener == b'.' && self.peek() == Some(b'*') {
                 self.at += 1;

@@ -56,6 +56,7 @@ impl Reader<'_> {
     }
 
     /// Goes past `sign` if it comes next, and else stays.
+    #[inline(always)]
     pub(super) fn skip_to_sign(&mut self, sign: &str) -> bool {
         let end = self.at;
         self.skip_gap();
@@ -90,8 +91,9 @@ impl Reader<'_> {
             self.skip_to_sign("=>").then_some(())?;
             key = Some(std::mem::replace(&mut value, self.expression()?));
         }
+        let groups = key.is_some() && self.skip_to_sign("...");
         let condition = if self.skip_to_keyword("if") { Some(self.expression()?) } else { None };
-        let each = For { key_name, value_name, collection, key, value, groups: false, condition };
+        let each = For { key_name, value_name, collection, key, value, groups, condition };
         self.skip_to_sign(close).then(|| ExprKind::For(Box::new(each)))
     }
 }

@@ -7,7 +7,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::path::Path;
 
-const PLAIN_VALUES: [&str; 38] = [
+const PLAIN_VALUES: [&str; 42] = [
+    "{ (a.b) = 1\n (c) : 2 }",
+    "f(a, [b]...) + g(\n a.b...\n)",
+    "{ for a in b : a => a.c... if a }",
+    "[\n /* one\n */\n a, /* two */\n { /* three */\n b = 1 }\n]",
     "[-1, 0.5, -12.250, a - -1, 1.0]",
     "a.*.b[0].*",
     "<<E\n a \"$b\" $${c} \\\n\nE\n",
@@ -98,6 +102,9 @@ fn code_that_is_nearly_plain_is_still_checked() {
         "a { b {} }",
         "a { b = 1\n}",
         "a = 1.",
+        "a = [b...]",
+        "a = f(b..., c)",
+        "a = [for b in c : b...]",
         "a = -",
         "a \"${b}\" {}",
     ] {

@@ -8,7 +8,7 @@ use crate::terraform::terragrunt::UNIT_FILES;
 use memchr::memmem::Finder;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// What `--write` did in a module.
 pub const RECORD_FILE: &str = ".tfsettle-record.json";
@@ -48,9 +48,24 @@ impl Source {
         let files = loaded_names(names, dialect).map(|name| disk.take(&dir.join(name)));
         Self { dialect, ..Self::of_files(dir, files.collect()) }
     }
+}
 
-    pub fn size(&self) -> usize {
-        self.files.iter().map(|file| file.text.len()).sum()
+/// A source with what each analysis that loads it would work out again.
+pub struct Loaded {
+    pub source: Source,
+    pub size: usize,
+    local_sources: OnceLock<BTreeSet<String>>,
+}
+
+impl Loaded {
+    pub fn new(source: Source) -> Arc<Self> {
+        let size = source.files.iter().map(|file| file.text.len()).sum();
+        Arc::new(Self { source, size, local_sources: OnceLock::new() })
+    }
+
+    pub fn local_sources(&self) -> &BTreeSet<String> {
+        let of_file = |file: &Arc<File>| local_sources(file.text.as_bytes());
+        self.local_sources.get_or_init(|| self.source.files.iter().flat_map(of_file).collect())
     }
 }
 

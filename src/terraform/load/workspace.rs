@@ -1,7 +1,7 @@
 //! What every analysis shares: who calls whom, the inputs given on the command line, and a cache.
 
 use super::roots::{RootId, RootRules};
-use super::source::{Dialect, Source};
+use super::source::{Dialect, Loaded, Source};
 use super::{Disk, var_files};
 use crate::syntax::File;
 use crate::terraform::state::State;
@@ -79,7 +79,7 @@ pub struct Inputs {
 
 #[derive(Default)]
 struct Cache {
-    sources: HashMap<OsString, Source>,
+    sources: HashMap<OsString, Arc<Loaded>>,
     files: HashMap<PathBuf, Arc<File>>,
     bytes: usize,
     var_files: HashMap<PathBuf, Arc<[PathBuf]>>,
@@ -148,11 +148,15 @@ impl Workspace {
     }
 
     pub fn source(&self, dir: &Path) -> Source {
+        self.loaded(dir).source.clone()
+    }
+
+    pub fn loaded(&self, dir: &Path) -> Arc<Loaded> {
         if let Some(source) = self.cache().sources.get(dir.as_os_str()) {
             return source.clone();
         }
-        let source = Source::on(&self.disk, dir, self.inputs.dialect);
-        self.cache_with_room_for(source.size()).sources.insert(dir.into(), source.clone());
+        let source = Loaded::new(Source::on(&self.disk, dir, self.inputs.dialect));
+        self.cache_with_room_for(source.size).sources.insert(dir.into(), source.clone());
         source
     }
 
@@ -160,7 +164,7 @@ impl Workspace {
     pub fn release(&self, dir: &Path) {
         let mut cache = self.cache();
         let source = cache.sources.remove(dir.as_os_str());
-        cache.bytes -= source.as_ref().map_or(0, Source::size);
+        cache.bytes -= source.as_ref().map_or(0, |it| it.size);
         // Freeing them takes too long to hold the lock for.
         drop(cache);
     }

@@ -2,7 +2,7 @@
 
 use super::{Input, Place, Unread};
 use crate::syntax::{Block, Expr, File, Item};
-use crate::terraform::source::Source;
+use crate::terraform::source::{Loaded, Source};
 use crate::terraform::{Doubt, Module, Scope, Session, Value, load};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
         let source = Source::of_files(here, vec![file.clone()]);
         let config = Rc::new(Config {
             reader: self,
-            scope: Scope::detached(self.session.unlisted_module(source)),
+            scope: Scope::detached(self.session.unlisted_module(Loaded::new(source))),
             file,
             here: here.to_owned(),
             dir: includer.unwrap_or(here).to_owned(),

@@ -8,6 +8,7 @@ mod conditional;
 mod constraint;
 mod convert;
 mod declaration;
+mod emptiness;
 mod entries;
 mod environments;
 mod eval;

@@ -1,7 +1,10 @@
 //! Which resources point at a given one, across locals, variables and outputs.
 
-use super::{Declaration, Instance, Module, Origin, Scope, Value};
+use super::{Declaration, Instance, Module, Origin, Repetition, Scope, Value};
+use crate::syntax::Expr;
+use crate::syntax::ast::StepKind;
 use foldhash::HashMap;
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -15,9 +18,15 @@ pub struct Referrer<'a> {
 
 type Target<'a> = (*const Scope<'a>, *const Declaration<'a>);
 
+enum Reading<'a> {
+    Evaluated(Referrer<'a>),
+    /// A resource whose code names the target. It is evaluated only if that target is asked about.
+    Written(&'a Declaration<'a>, OnceCell<Vec<Referrer<'a>>>),
+}
+
 #[derive(Default)]
 pub(super) struct Referrers<'a> {
-    by_target: HashMap<Target<'a>, Vec<Referrer<'a>>>,
+    by_target: HashMap<Target<'a>, Vec<Reading<'a>>>,
     by_text: HashMap<Rc<str>, Vec<Rc<Instance<'a>>>>,
 }
 
@@ -31,7 +40,23 @@ impl<'a> Scope<'a> {
         path: &str,
     ) -> Vec<Referrer<'a>> {
         let key: Target<'a> = (self, target);
-        self.index(type_name, path).by_target.get(&key).cloned().unwrap_or_default()
+        let of_instance = |instance: Rc<Instance<'a>>| {
+            let targets = instance.argument(path).origins().into_iter();
+            targets.map(move |target| Referrer { instance: instance.clone(), target })
+        };
+        let evaluate = |resource| {
+            self.possible_instances(resource).into_iter().flat_map(of_instance).collect()
+        };
+        let mut found = Vec::new();
+        for reading in self.index(type_name, path).by_target.get(&key).into_iter().flatten() {
+            match reading {
+                Reading::Evaluated(referrer) => found.push(referrer.clone()),
+                Reading::Written(resource, referrers) => {
+                    found.extend_from_slice(referrers.get_or_init(|| evaluate(resource)))
+                }
+            }
+        }
+        found
     }
 
     /// As `referrers`, for arguments that spell out `text` without a reference.
@@ -44,27 +69,24 @@ impl<'a> Scope<'a> {
         self.index(type_name, path).by_text.get(text).cloned().unwrap_or_default()
     }
 
-    /// The instances of the resources of a type, in this scope and in the modules that it calls.
-    pub fn instances_below(&'a self, type_name: &str) -> Vec<Rc<Instance<'a>>> {
-        self.instances_below_where(type_name, |_, _| true)
-    }
-
-    /// As `instances_below`, for the resources that are wanted. The others are not evaluated.
+    /// The instances of the wanted resources of a type, in this scope and in the modules that it
+    /// calls. The others are not evaluated.
     pub fn instances_below_where(
         &'a self,
         type_name: &str,
         is_wanted: impl Fn(&'a Module<'a>, &'a Declaration<'a>) -> bool,
     ) -> Vec<Rc<Instance<'a>>> {
+        let all = self.resources_below(type_name).into_iter();
+        let wanted = all.filter(|(scope, it)| is_wanted(scope.module, it));
+        wanted.flat_map(|(scope, it)| scope.possible_instances(it)).collect()
+    }
+
+    fn resources_below(&'a self, type_name: &str) -> Vec<(&'a Self, &'a Declaration<'a>)> {
         let (mut pending, mut found) = (VecDeque::from([self]), Vec::new());
         while let Some(scope) = pending.pop_front() {
             let calls = scope.module.calls_reaching(type_name).into_iter();
             pending.extend(calls.flat_map(|call| scope.children(call)));
-            let resources = scope
-                .module
-                .resources(type_name)
-                .into_iter()
-                .filter(|it| is_wanted(scope.module, it));
-            found.extend(resources.flat_map(|it| scope.instances(it).all.clone()));
+            found.extend(scope.module.resources(type_name).into_iter().map(|it| (scope, it)));
         }
         found
     }
@@ -75,12 +97,37 @@ impl<'a> Scope<'a> {
             return index.clone();
         }
         let mut index = Referrers::default();
-        for instance in &top.instances_below(type_name) {
-            instance.arguments_at(path).iter().for_each(|value| index.add(instance, value));
+        for (scope, resource) in top.resources_below(type_name) {
+            if let Some(target) = resource.value(path).and_then(|it| named_by(scope.module, it)) {
+                index
+                    .by_target
+                    .entry((scope, target))
+                    .or_default()
+                    .push(Reading::Written(resource, OnceCell::new()));
+                continue;
+            }
+            for instance in &scope.possible_instances(resource) {
+                instance.arguments_at(path).iter().for_each(|value| index.add(instance, value));
+            }
         }
         let index = Rc::new(index);
         top.referrers.borrow_mut().insert(key, index.clone());
         index
+    }
+}
+
+/// The resource that `expr` reads, if it is `TYPE.NAME.ATTRIBUTE` or `TYPE.NAME[KEY].ATTRIBUTE`.
+fn named_by<'a>(module: &'a Module<'a>, expr: Expr<'a>) -> Option<&'a Declaration<'a>> {
+    let (type_name, [name, keys @ .., attribute]) = expr.node.as_reference()? else { return None };
+    // Only a resource type has an underscore, which spares a search for `var` and the like.
+    (type_name.contains('_') && attribute.name().is_some()).then_some(())?;
+    let target = module.declaration("resource", type_name, name.name()?)?;
+    match (target.repetition(), keys) {
+        (Repetition::Single, []) => Some(target),
+        (Repetition::Count(_) | Repetition::ForEach(_), [key]) => {
+            matches!(key.kind, StepKind::Index(_)).then_some(target)
+        }
+        _ => None,
     }
 }
 
@@ -96,7 +143,7 @@ impl<'a> Referrers<'a> {
             self.by_target
                 .entry(key)
                 .or_default()
-                .push(Referrer { instance: instance.clone(), target });
+                .push(Reading::Evaluated(Referrer { instance: instance.clone(), target }));
         }
     }
 }

@@ -73,7 +73,7 @@ pub fn fights<'a>(context: &Context<'a>, contest: &impl Contest) -> Vec<Fight<'a
     let symbols = Symbols::new();
     let mut fights: IndexMap<*const Declaration<'a>, Fight<'a>> = IndexMap::new();
     for top in tops(context) {
-        for claims in claims_by_object(top, contest, &symbols) {
+        for claims in claims_by_object(context, top, contest, &symbols) {
             for fight in fights_among(context, contest, &symbols, &claims) {
                 if fights.get(&std::ptr::from_ref(fight.resource)).is_none_or(|it| !it.drifts) {
                     fights.insert(fight.resource, fight);
@@ -134,6 +134,7 @@ fn tops<'a>(context: &Context<'a>) -> Vec<&'a Scope<'a>> {
 }
 
 fn claims_by_object<'a, C: Contest>(
+    context: &Context<'a>,
     top: &'a Scope<'a>,
     contest: &C,
     symbols: &Symbols<'a>,
@@ -154,6 +155,9 @@ fn claims_by_object<'a, C: Contest>(
         let depth = it.env.scope.ancestry().count();
         (!contest.is_object(it.declaration), Reverse(depth), &block.file.path, block.span.start)
     });
+    // A fight is told at the later claim, so what follows this module's last is another's to tell.
+    let last_own = instances.iter().rposition(|it| is_written_in(context.module, it));
+    instances.truncate(last_own.filter(|it| *it > 0).map_or(0, |it| it + 1));
     let mut by_object: IndexMap<Symbol, Vec<_>> = IndexMap::new();
     for instance in instances {
         if let Some(object) = contest.object(symbols.renewed(), &instance) {
@@ -174,10 +178,7 @@ fn fights_among<'a, C: Contest>(
     for claim in claims {
         let resource = claim.instance.declaration;
         let is_exclusive = exclusive_types.contains(&resource.type_name());
-        // Under Terragrunt, one scope has the files of the unit and of its source.
-        let file = resource.block.file;
-        let home = file.path.parent().filter(|_| file.generator.is_none());
-        let is_own = home.unwrap_or(claim.instance.env.scope.module.dir()) == context.module.dir();
+        let is_own = is_written_in(context.module, &claim.instance);
         let earlier: &[&Claim<'a, C::Wish>] = if is_exclusive { &all } else { &exclusive };
         for other in earlier.iter().take(if is_own { MAX_RIVALS } else { 0 }) {
             let [own, others] = [claim, other]
@@ -192,6 +193,13 @@ fn fights_among<'a, C: Contest>(
         all.push(claim);
     }
     fights
+}
+
+fn is_written_in(module: &Module<'_>, instance: &Instance<'_>) -> bool {
+    // Under Terragrunt, one scope has the files of the unit and of its source.
+    let file = instance.declaration.block.file;
+    let home = file.path.parent().filter(|_| file.generator.is_none());
+    home.unwrap_or(instance.env.scope.module.dir()) == module.dir()
 }
 
 /// True if the two exist together or not at all, false if one is optional, and `None` if each has

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time tfsettle beside ripgrep, ast-grep and `terraform fmt` on one tree, and print the ratios.
+"""Time tfsettle beside ripgrep and ast-grep on one tree, and print the ratios.
 
 With --copies, time it on the tree and on that many copies of the tree.
 With --plan, time `tfsettle why` beside `jq empty` on a generated plan.
@@ -23,7 +23,7 @@ from typing import NamedTuple
 PROJECT = Path(__file__).resolve().parent.parent
 FILES_PER_ROOT = 20
 ROOTS_PER_FINDING = 10
-SILENT_PEERS = ("terraform fmt", "jq empty")
+SILENT_PEERS = ("jq empty",)
 
 Files = Iterator[tuple[str, str]]
 
@@ -164,11 +164,10 @@ class Measurement(NamedTuple):
 
 
 def measure(command: list[str], tree: Path) -> Measurement:
-    environment = {**os.environ, "CHECKPOINT_DISABLE": "1"}
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         process = subprocess.Popen(
-            command, cwd=tree, env=environment, stdout=output, stderr=subprocess.DEVNULL
+            command, cwd=tree, stdout=output, stderr=subprocess.DEVNULL
         )
         usage = os.wait4(process.pid, 0)[2]
         seconds = time.perf_counter() - start
@@ -194,7 +193,6 @@ def commands(binary: Path, scratch: Path, with_peers: bool) -> dict[str, list[st
             f"--inline-rules={rule}",
             ".",
         ],
-        "terraform fmt": ["terraform", "fmt", "-check", "-recursive"],
     }
     found = {
         name: line

@@ -3,6 +3,7 @@
 use super::load::{Route, module_folder};
 use super::source::{local_sources, may_compute_a_source};
 use super::{Declaration, Module, Scope, Value};
+use crate::syntax::ast::ExprKind;
 use crate::syntax::{Expr, File, Item};
 use foldhash::{HashSet, HashSetExt};
 use std::collections::{BTreeMap, BTreeSet};
@@ -65,8 +66,7 @@ impl<'a> Module<'a> {
         let calls = self.declarations_where("module", "", |it| may_compute_a_source(it.as_bytes()));
         let calls = calls.into_iter();
         let sources = calls.filter_map(|call| Some((call, call.value("source")?)));
-        let is_plain = |source: Expr<'_>| source.as_string().is_some_and(|it| !it.contains('\\'));
-        sources.filter(|(_, source)| !is_plain(*source)).collect()
+        sources.filter(|(_, source)| plain_text(*source).is_none()).collect()
     }
 
     /// Where `source` leads on each route to this module, unless it is remote there.
@@ -200,7 +200,13 @@ fn is_local(source: &str) -> bool {
 }
 
 fn local_source<'a>(call: &Declaration<'a>) -> Option<&'a str> {
-    call.value("source")?.node.as_string().filter(|it| is_local(it) && !it.contains('\\'))
+    plain_text(call.value("source")?).filter(|it| is_local(it))
+}
+
+/// Brackets may put the string on another line, where the search of the text does not find it.
+fn plain_text(source: Expr<'_>) -> Option<&str> {
+    let ExprKind::String(text) = &source.node.kind else { return None };
+    (!text.contains('\\')).then_some(text)
 }
 
 fn route_of<'a>(scope: &'a Scope<'a>) -> Option<Route> {

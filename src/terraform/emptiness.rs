@@ -1,11 +1,10 @@
 //! Tells from the code alone that a `for_each` has no entries. Callers often pick one key out of a
 //! large map of settings, and evaluating all of that map only to find the key missing is slow.
 
-use super::{Declaration, Instance, Repetition, Scope};
+use super::Scope;
 use crate::syntax::Expr;
 use crate::syntax::ast::{ExprKind, Step, StepKind};
 use std::cell::Cell;
-use std::rc::Rc;
 
 /// After this many expressions, evaluation decides.
 const MAX_EXPRESSIONS: usize = 128;
@@ -14,20 +13,7 @@ const MAX_EXPRESSIONS: usize = 128;
 type Keys<'a> = [Option<&'a str>];
 
 impl<'a> Scope<'a> {
-    /// The instances of `declaration`, for those who need not know how certain their number is.
-    pub(super) fn possible_instances(
-        &'a self,
-        declaration: &'a Declaration<'a>,
-    ) -> Vec<Rc<Instance<'a>>> {
-        match self.module.version_of(declaration).map(Declaration::repetition) {
-            Some(Repetition::ForEach(map)) if !self.switches_on() && self.is_written_empty(map) => {
-                Vec::new()
-            }
-            _ => self.instances(declaration).all.clone(),
-        }
-    }
-
-    fn is_written_empty(&'a self, map: Expr<'a>) -> bool {
+    pub(super) fn is_written_empty(&'a self, map: Expr<'a>) -> bool {
         self.has_nothing_at(map, &[], &Cell::new(MAX_EXPRESSIONS))
     }
 

@@ -44,9 +44,8 @@ impl<'a> Scope<'a> {
             let targets = instance.argument(path).origins().into_iter();
             targets.map(move |target| Referrer { instance: instance.clone(), target })
         };
-        let evaluate = |resource| {
-            self.possible_instances(resource).into_iter().flat_map(of_instance).collect()
-        };
+        let evaluate =
+            |resource| self.instances(resource).all.iter().cloned().flat_map(of_instance).collect();
         let mut found = Vec::new();
         for reading in self.index(type_name, path).by_target.get(&key).into_iter().flatten() {
             match reading {
@@ -78,7 +77,7 @@ impl<'a> Scope<'a> {
     ) -> Vec<Rc<Instance<'a>>> {
         let all = self.resources_below(type_name).into_iter();
         let wanted = all.filter(|(scope, it)| is_wanted(scope.module, it));
-        wanted.flat_map(|(scope, it)| scope.possible_instances(it)).collect()
+        wanted.flat_map(|(scope, it)| scope.instances(it).all.clone()).collect()
     }
 
     fn resources_below(&'a self, type_name: &str) -> Vec<(&'a Self, &'a Declaration<'a>)> {
@@ -106,7 +105,7 @@ impl<'a> Scope<'a> {
                     .push(Reading::Written(resource, OnceCell::new()));
                 continue;
             }
-            for instance in &scope.possible_instances(resource) {
+            for instance in &scope.instances(resource).all {
                 instance.arguments_at(path).iter().for_each(|value| index.add(instance, value));
             }
         }

@@ -162,7 +162,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn children(&'a self, call: &'a Declaration<'a>) -> Vec<&'a Self> {
-        self.possible_instances(call).iter().filter_map(Instance::child).collect()
+        self.instances(call).all.iter().filter_map(Instance::child).collect()
     }
 
     pub fn instances(&'a self, declaration: &'a Declaration<'a>) -> Rc<Instances<'a>> {

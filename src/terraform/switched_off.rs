@@ -9,17 +9,15 @@ const BY_A_SWITCH: &str = "an instance that is switched off";
 const BY_HAVING_NO_ITEMS: &str = "an instance for an item that is not there";
 
 impl<'a> Scope<'a> {
-    pub(super) fn switches_on(&'a self) -> bool {
-        self.root().and_then(|root| root.environment.as_ref()).is_some_and(|it| it.switches_on)
-    }
-
     /// What `repetition` goes over: `items`, or where all is switched on, at least one possible item.
     pub(super) fn at_least_one(
         &'a self,
         repetition: Repetition<'a>,
         items: Value<'a>,
     ) -> Value<'a> {
-        if !items.is_empty() || !self.switches_on() {
+        let switches_on =
+            |root: &Root<'a>| root.environment.as_ref().is_some_and(|it| it.switches_on);
+        if !items.is_empty() || !self.root().is_some_and(switches_on) {
             return items;
         }
         let first =

@@ -24,6 +24,8 @@ fn a_source_that_can_be_worked_out_is_followed() {
         r#""${local.shared}/web""#,
         r#""../shared/${var.kind}""#,
         r#"local.dirs[var.kind]"#,
+        r#"("../shared/web")"#,
+        "(\n\"../shared/web\"\n)",
         r#"format("%s/%s", local.shared, var.kind)"#,
         r#"var.kind == "web" ? "../shared/web" : "acme/web/aws""#,
         r#""${path.module}/../shared/web""#,

@@ -1,6 +1,7 @@
 //! Whole trees: call graphs, variables, state, plans, and the commands that come out.
 
 mod computed_sources;
+mod empty_calls;
 mod environments;
 mod graph;
 mod import_blocks;

@@ -124,3 +124,35 @@ fn an_exclusive_attachment_meets_a_roles_list_and_a_computed_arn() {
     );
     assert_eq!(in_one_root(&[single, exclusive("\"b\"", arn)]), drifts);
 }
+
+#[test]
+fn a_rival_counts_if_its_caller_or_its_type_gives_it_an_entry() {
+    let policy = |name: &str, rest: &str| {
+        resource(
+            "aws_sqs_queue_policy",
+            name,
+            &format!("queue_url = \"q\"\npolicy = \"{name}\"\n{rest}"),
+        )
+    };
+    let locals = "locals {\nsettings = { full = { a = {} }, other = 1 }\n}\n";
+    for (declared, given, for_each, count) in [
+        ("type = map(any)", "it = lookup(local.settings, \"full\", {})", "var.it", 1),
+        ("type = map(any)", "it = lookup(local.settings, \"none\", {})", "var.it", 0),
+        ("default = { a = 1 }", "", "var.it", 1),
+        ("default = { a = 1 }", "it = {}", "var.it", 0),
+        ("default = { a = 1 }\nnullable = false", "it = null", "var.it", 1),
+        ("type = object({ a = optional(number, 1) })", "it = {}", "var.it", 1),
+        (
+            "type = map(object({ b = optional(map(number), { c = 1 }) }))",
+            "it = { a = {} }",
+            "lookup(var.it[\"a\"], \"b\", {})",
+            1,
+        ),
+    ] {
+        let root = policy("outer", "") + locals + &call("c", "./c", given);
+        let child = policy("inner", &format!("for_each = {for_each}"))
+            + &format!("variable \"it\" {{\n{declared}\n}}\n");
+        let found = findings(&[("main.tf", PROVIDER), ("main.tf", &root), ("c/main.tf", &child)]);
+        assert_eq!(found.len(), count, "{declared}, {given}");
+    }
+}

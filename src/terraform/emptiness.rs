@@ -81,9 +81,7 @@ fn key_of(step: &Step) -> Option<Option<&str>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::syntax::File;
-    use crate::terraform::source::Source;
-    use crate::terraform::{Arenas, Scope, Session, Workspace};
+    use crate::terraform::tests::with_scope;
 
     const MODULE: &str = r#"
 variable "stage" {}
@@ -97,14 +95,11 @@ locals {
 "#;
 
     fn is_written_empty(expression: &str) -> bool {
-        let text = format!("{MODULE}locals {{\nit = {expression}\n}}");
-        let file = File::new("main.tf".as_ref(), text);
-        let (workspace, arenas) = (Workspace::default(), Arenas::default());
-        let source = Source::of_files("module".as_ref(), vec![file.into()]);
-        let scope = Scope::detached(Session::new(&workspace, &arenas).add_module(source));
-        let is_empty = scope.is_written_empty(scope.module.local("it").unwrap());
-        assert!(!is_empty || scope.local("it").entries().is_empty(), "{expression}");
-        is_empty
+        with_scope(MODULE, expression, |scope| {
+            let is_empty = scope.is_written_empty(scope.module.local("it").unwrap());
+            assert!(!is_empty || scope.local("it").entries().is_empty(), "{expression}");
+            is_empty
+        })
     }
 
     #[test]

@@ -16,6 +16,14 @@ pub struct Referrer<'a> {
     pub target: Origin<'a>,
 }
 
+impl<'a> Referrer<'a> {
+    /// One for each origin of `value`, which is an argument of `instance`.
+    fn all_in(instance: &Rc<Instance<'a>>, value: &Value<'a>) -> Vec<Self> {
+        let origins = value.origins().into_iter();
+        origins.map(|target| Self { instance: instance.clone(), target }).collect()
+    }
+}
+
 type Target<'a> = (*const Scope<'a>, *const Declaration<'a>);
 
 enum Reading<'a> {
@@ -40,12 +48,9 @@ impl<'a> Scope<'a> {
         path: &str,
     ) -> Vec<Referrer<'a>> {
         let key: Target<'a> = (self, target);
-        let of_instance = |instance: Rc<Instance<'a>>| {
-            let targets = instance.argument(path).origins().into_iter();
-            targets.map(move |target| Referrer { instance: instance.clone(), target })
-        };
+        let of_instance = |it: &Rc<Instance<'a>>| Referrer::all_in(it, &it.argument(path));
         let evaluate =
-            |resource| self.instances(resource).all.iter().cloned().flat_map(of_instance).collect();
+            |resource| self.instances(resource).all.iter().flat_map(of_instance).collect();
         let mut found = Vec::new();
         for reading in self.index(type_name, path).by_target.get(&key).into_iter().flatten() {
             match reading {
@@ -132,17 +137,15 @@ fn named_by<'a>(module: &'a Module<'a>, expr: Expr<'a>) -> Option<&'a Declaratio
 
 impl<'a> Referrers<'a> {
     fn add(&mut self, instance: &Rc<Instance<'a>>, value: &Value<'a>) {
-        let origins = value.origins();
-        instance.env.scope.session.charge(origins.len());
-        if let Some(text) = value.as_text().filter(|_| origins.is_empty()) {
+        let referrers = Referrer::all_in(instance, value);
+        instance.env.scope.session.charge(referrers.len());
+        if let Some(text) = value.as_text().filter(|_| referrers.is_empty()) {
             self.by_text.entry(text).or_default().push(instance.clone());
         }
-        for target in origins {
-            let key: Target<'a> = (target.instance.env.scope, target.instance.declaration);
-            self.by_target
-                .entry(key)
-                .or_default()
-                .push(Reading::Evaluated(Referrer { instance: instance.clone(), target }));
+        for referrer in referrers {
+            let target = &referrer.target.instance;
+            let key: Target<'a> = (target.env.scope, target.declaration);
+            self.by_target.entry(key).or_default().push(Reading::Evaluated(referrer));
         }
     }
 }

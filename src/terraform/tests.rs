@@ -21,12 +21,21 @@ data "cloud_region" "now" {}
 data "cloud_vpc" "late" { id = cloud_vpc.main.id }
 "#;
 
-fn with_value<T>(expression: &str, inspect: impl for<'a> FnOnce(&Value<'a>) -> T) -> T {
-    let file = File::new(Path::new("main.tf"), format!("{MODULE}locals {{\nit = {expression}\n}}"));
+/// `module`, with `expression` as `local.it`.
+pub(super) fn with_scope<T>(
+    module: &str,
+    expression: &str,
+    inspect: impl for<'a> FnOnce(&'a Scope<'a>) -> T,
+) -> T {
+    let file = File::new(Path::new("main.tf"), format!("{module}locals {{\nit = {expression}\n}}"));
     assert_eq!(file.check(), Ok(()), "{expression}");
     let (workspace, arenas) = (Workspace::default(), Arenas::default());
     let source = Source::of_files("module".as_ref(), vec![file.into()]);
-    inspect(&Scope::detached(Session::new(&workspace, &arenas).add_module(source)).local("it"))
+    inspect(Scope::detached(Session::new(&workspace, &arenas).add_module(source)))
+}
+
+fn with_value<T>(expression: &str, inspect: impl for<'a> FnOnce(&Value<'a>) -> T) -> T {
+    with_scope(MODULE, expression, |scope| inspect(&scope.local("it")))
 }
 
 fn to_json(value: &Value<'_>) -> Json {

@@ -147,9 +147,6 @@ fn claims_by_object<'a, C: Contest>(
     if !instances.is_empty() {
         instances.extend(of_types(contest.additive()));
     }
-    if instances.len() < 2 {
-        return Vec::new();
-    }
     instances.sort_by_key(|it| {
         let block = it.declaration.block;
         let depth = it.env.scope.ancestry().count();
@@ -157,7 +154,10 @@ fn claims_by_object<'a, C: Contest>(
     });
     // A fight is told at the later claim, so what follows this module's last is another's to tell.
     let last_own = instances.iter().rposition(|it| is_written_in(context.module, it));
-    instances.truncate(last_own.filter(|it| *it > 0).map_or(0, |it| it + 1));
+    instances.truncate(last_own.map_or(0, |it| it + 1));
+    if instances.len() < 2 {
+        return Vec::new();
+    }
     let mut by_object: IndexMap<Symbol, Vec<_>> = IndexMap::new();
     for instance in instances {
         if let Some(object) = contest.object(symbols.renewed(), &instance) {

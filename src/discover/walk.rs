@@ -9,10 +9,10 @@ use crate::terraform::{Disk, source, terragrunt};
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 const NEVER_ENTERED: [&str; 5] =
     [".git", ".terraform", terragrunt::CACHE_FOLDER, terragrunt::STACK_FOLDER, "node_modules"];
@@ -91,7 +91,12 @@ pub fn walk(
 
     let folders: Vec<_> = folders.into_iter().map(|it| (it, source::repository_of(it))).collect();
     let repositories: BTreeSet<&Path> = folders.iter().filter_map(|it| it.1).collect();
-    let lists: Vec<_> = repositories.into_par_iter().map(|it| (it, walker.list(it))).collect();
+    let lists = OnceLock::new();
+    let list_all = || repositories.into_par_iter().map(|it| (it, walker.list(it))).collect();
+    let (lists, ()): (&Vec<_>, _) = rayon::join(
+        || lists.get_or_init(list_all),
+        || walker.read_ahead(folders.iter().map(|it| it.0.clone()), || lists.get().is_none()),
+    );
     let names: BTreeMap<_, _> =
         lists.iter().map(|(it, list)| (*it, Tracked::names(list))).collect();
     folders.into_par_iter().for_each(|(dir, repository)| {
@@ -106,6 +111,10 @@ pub fn walk(
     walked
 }
 
+fn is_entered(name: &&OsString) -> bool {
+    !NEVER_ENTERED.iter().any(|never| *name == never)
+}
+
 impl Walker<'_> {
     fn walked(&self) -> MutexGuard<'_, Walked> {
         self.walked.lock().unwrap_or_else(PoisonError::into_inner)
@@ -114,6 +123,15 @@ impl Walker<'_> {
     fn list(&self, repository: &Path) -> String {
         let note = |error| drop(self.walked().unlisted.insert(repository.to_owned(), error));
         git::tracked_files(repository).map_err(note).unwrap_or_default()
+    }
+
+    /// Lists folders for the walk to find ready, as long as it `is_waiting` for git.
+    fn read_ahead(&self, tops: impl Iterator<Item = PathBuf>, is_waiting: impl Fn() -> bool) {
+        let mut pending = VecDeque::from_iter(tops);
+        while let Some(dir) = pending.pop_front().filter(|_| is_waiting()) {
+            let Ok(listing) = self.disk.try_listing(&dir) else { continue };
+            pending.extend(listing.folders.iter().filter(is_entered).map(|name| dir.join(name)));
+        }
     }
 
     /// `tracked` has an entry for each repository around `dir`. `listed` is among them already.
@@ -154,7 +172,6 @@ impl Walker<'_> {
         }
         self.walked().files.extend(found);
 
-        let is_entered = |name: &&OsString| !NEVER_ENTERED.iter().any(|never| *name == never);
         listing.folders.par_iter().filter(is_entered).for_each(|name| {
             let path = dir.join(name);
             let tracked: Vec<_> = tracked.iter().filter_map(|it| it.below(name)).collect();

@@ -44,7 +44,7 @@ impl<'a> Owner<'a> {
         let items = file.written_around(span).into_iter();
         let labels = |it: Item<'a>| it.as_block().map(|block| block.node.labels.as_slice());
         let words = items.flat_map(|it| {
-            [it.name()].into_iter().chain(labels(it).into_iter().flatten().map(String::as_str))
+            [it.name()].into_iter().chain(labels(it).into_iter().flatten().map(|it| it.as_str()))
         });
         words.collect::<Vec<_>>().join(".")
     }

@@ -30,7 +30,7 @@ impl Attribute {
 pub struct Block {
     pub span: Span,
     pub kind: Span,
-    pub labels: Vec<String>,
+    pub labels: Vec<CompactString>,
     /// The offset of `{`. The `}` is the last byte of `span`.
     pub open: usize,
     pub items: Vec<Item>,

@@ -1,6 +1,6 @@
 //! One file's text, parsed a top-level item at a time, on demand.
 
-use super::outline::{Openers, Outlined, may_open, outline};
+use super::outline::{Key, Outlined, may_open, outline};
 use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
@@ -18,6 +18,8 @@ pub struct Position {
 
 struct Entry {
     heading: Outlined,
+    /// Of its kind alone, and with its first label.
+    keys: [Key; 2],
     item: OnceLock<Box<Result<ast::Item, SyntaxError>>>,
 }
 
@@ -39,6 +41,10 @@ impl<'a> Heading<'a> {
         let has =
             |index: usize, word| self.entry.heading.words[index].spells(word, &self.file.text);
         (label.is_empty() || has(1, label)) && has(0, kind)
+    }
+
+    pub(super) fn keys(self) -> [Key; 2] {
+        self.entry.keys
     }
 
     pub fn span(self) -> Span {
@@ -69,8 +75,6 @@ pub struct File {
     /// For a file that is not on disk, the code that makes it.
     pub generator: Option<(Arc<File>, Span)>,
     entries: OnceLock<Result<Vec<Entry>, SyntaxError>>,
-    /// `None` if there is no outline.
-    openers: OnceLock<Option<Openers>>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -142,7 +146,6 @@ impl File {
                 .is_some_and(Self::is_override_name),
             generator: None,
             entries: OnceLock::new(),
-            openers: OnceLock::new(),
             line_starts: OnceLock::new(),
         }
     }
@@ -186,7 +189,11 @@ impl File {
         let entries = self.entries.get_or_init(|| {
             let headings =
                 outline(&self.text).map_err(|error| diagnose::explain(&self.text, error))?;
-            let entry = |heading: Outlined| Entry { heading, item: OnceLock::new() };
+            let entry = |heading: Outlined| {
+                let [kind, label, _] = heading.words.map(|word| word.of(&self.text));
+                let keys = [Key::of(kind, ""), Key::of(kind, label)];
+                Entry { heading, keys, item: OnceLock::new() }
+            };
             Ok(headings.into_iter().map(entry).collect())
         });
         entries.as_deref().map_err(Clone::clone)
@@ -194,30 +201,15 @@ impl File {
 
     /// Whether a `kind "label"` block might be in the text. `label` may be empty.
     pub fn may_declare(&self, kind: &str, label: &str) -> bool {
-        Self::may_declare_test(kind, label)(self)
-    }
-
-    /// As `may_declare`, to put to many files.
-    pub fn may_declare_test<'w>(kind: &'w str, label: &'w str) -> impl Fn(&Self) -> bool + 'w {
-        let wanted = Openers::of(kind, label);
-        move |file| match file.openers.get_or_init(|| file.openers()) {
-            Some(openers) => {
-                openers.may_hold(wanted)
-                    && file.headings().is_ok_and(|mut all| all.any(|it| it.is(kind, label)))
-            }
-            None => file.is_refused() || may_open(&file.text, kind, label),
+        match self.headings() {
+            Ok(mut all) => all.any(|it| it.is(kind, label)),
+            Err(_) => self.is_refused() || may_open(&self.text, kind, label),
         }
     }
 
     /// Finds the top-level items now, and not when they are first asked for.
     pub fn index(&self) {
-        self.openers.get_or_init(|| self.openers());
-    }
-
-    fn openers(&self) -> Option<Openers> {
-        let own =
-            |it: Heading<'_>| Openers::of(it.word(0), "").and(Openers::of(it.word(0), it.word(1)));
-        Some(self.headings().ok()?.map(own).fold(Openers::default(), Openers::and))
+        let _ = self.entries();
     }
 
     fn is_refused(&self) -> bool {
@@ -228,6 +220,10 @@ impl File {
     /// The top-level items, none of them parsed yet.
     pub fn headings(&self) -> Result<impl Iterator<Item = Heading<'_>>, SyntaxError> {
         Ok(self.entries()?.iter().map(|entry| Heading { file: self, entry }))
+    }
+
+    pub(super) fn heading(&self, number: usize) -> Option<Heading<'_>> {
+        Some(Heading { file: self, entry: self.entries().ok()?.get(number)? })
     }
 
     /// Parses the top-level items that `wanted` picks by their type (or name) and first label.

@@ -101,10 +101,10 @@ impl Lowering<'_> {
         }
     }
 
-    fn label(&self, label: &BlockLabel) -> String {
+    fn label(&self, label: &BlockLabel) -> CompactString {
         match label {
-            BlockLabel::Ident(name) => name.as_str().to_owned(),
-            BlockLabel::String(_) => self.quoted(self.span(label)).into(),
+            BlockLabel::Ident(name) => name.as_str().into(),
+            BlockLabel::String(_) => self.quoted(self.span(label)),
         }
     }
 

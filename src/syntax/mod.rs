@@ -1,6 +1,7 @@
 //! HCL behind a small span API. hcl-edit checks the grammar; its tree is never printed.
 
 pub mod ast;
+mod contents;
 mod diagnose;
 mod encoding;
 pub mod fields;
@@ -18,6 +19,7 @@ mod squeeze;
 mod strings;
 pub mod trivia;
 
+pub use contents::Contents;
 pub use file::{File, Heading, Position};
 pub use node::{Attribute, Block, Expr, Item};
 pub use strings::quote;

@@ -71,7 +71,7 @@ impl<'a> Block<'a> {
     }
 
     pub fn label(self, index: usize) -> &'a str {
-        self.node.labels.get(index).map_or("", String::as_str)
+        self.node.labels.get(index).map_or("", |label| label)
     }
 
     /// The type and labels, or the `{` of an object.

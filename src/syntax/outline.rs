@@ -50,23 +50,14 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
     Ok(headings)
 }
 
-/// A summary of which kinds and first labels a file has, which may err only by holding too many.
-#[derive(Clone, Copy, Default)]
-pub struct Openers([u64; 4]);
+/// A hash of a kind and a first label. Other words may have the same one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key(u32);
 
-impl Openers {
+impl Key {
     /// An empty label stands for them all.
     pub fn of(kind: &str, label: &str) -> Self {
-        let hash = foldhash::fast::FixedState::default().hash_one((kind, label));
-        Self(std::array::from_fn(|at| u64::from(hash >> 62 == at as u64) << (hash % 64)))
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        Self(std::array::from_fn(|at| self.0[at] | other.0[at]))
-    }
-
-    pub fn may_hold(self, other: Self) -> bool {
-        self.and(other).0 == self.0
+        Self(foldhash::fast::FixedState::default().hash_one((kind, label)) as u32)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which folders a module's `module` blocks lead to.
 
 use super::load::{Route, module_folder};
-use super::source::{local_sources, may_compute_a_source};
+use super::source::may_compute_a_source;
 use super::{Declaration, Module, Scope, Value};
 use crate::syntax::ast::ExprKind;
 use crate::syntax::{Expr, File, Item};
@@ -63,7 +63,7 @@ impl<'a> Module<'a> {
 
     /// The calls whose source the search of the text cannot follow, with that source.
     pub fn calls_with_computed_source(&self) -> Vec<(&'a Declaration<'a>, Expr<'a>)> {
-        let calls = self.declarations_where("module", "", |it| may_compute_a_source(it.as_bytes()));
+        let calls = self.declarations_where("module", "", |it| may_compute_a_source(it.text().as_bytes()));
         let calls = calls.into_iter();
         let sources = calls.filter_map(|call| Some((call, call.value("source")?)));
         sources.filter(|(_, source)| plain_text(*source).is_none()).collect()
@@ -173,9 +173,9 @@ impl<'a> Module<'a> {
     ) -> Vec<&'a Declaration<'a>> {
         let mut calls = Vec::new();
         if !sources.is_empty() {
-            let is_wanted = |source: &String| sources.contains(&source.as_str());
-            let holds = |text: &str| local_sources(text.as_bytes()).iter().any(is_wanted);
-            calls = self.declarations_where("module", "", holds);
+            let likely = self.loaded.local_calls().iter().filter(|it| sources.contains(&&*it.1));
+            let names: HashSet<&str> = likely.map(|it| &*it.0).collect();
+            calls = self.declarations_where("module", "", |it| names.contains(it.word(1)));
             calls.retain(|call| local_source(call).is_some_and(|source| sources.contains(&source)));
         }
         let computed =

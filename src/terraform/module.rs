@@ -104,9 +104,10 @@ impl<'a> Module<'a> {
 
     /// `type_name` is empty for the kinds that have none.
     fn headings(&self, kind: &str, type_name: &str) -> Vec<Heading<'a>> {
-        let may_declare = File::may_declare_test(kind, type_name);
-        let files = self.files().filter(|file| may_declare(file));
-        files.flat_map(|file| self.headings_in(file, kind, type_name)).collect()
+        for file in self.loaded.damaged_files().filter(|it| it.may_declare(kind, type_name)) {
+            self.reporting(file, file.headings());
+        }
+        self.loaded.headings(kind, type_name).collect()
     }
 
     fn parse<'h>(&self, headings: impl IntoIterator<Item = &'h Heading<'a>>) -> Vec<Item<'a>>
@@ -128,9 +129,13 @@ impl<'a> Module<'a> {
         self.parse(&self.headings(kind, "")).into_iter().filter_map(Item::as_block).collect()
     }
 
-    fn index(&self, kind: &str, type_name: &str) -> Rc<Index<'a>> {
+    /// `None` if there is certainly no such block, as for most types that are asked for.
+    fn index(&self, kind: &str, type_name: &str) -> Option<Rc<Index<'a>>> {
         if let Some(found) = self.indexes.borrow().get(kind).and_then(|it| it.get(type_name)) {
-            return found.clone();
+            return Some(found.clone());
+        }
+        if self.loaded.damaged_files().next().is_none() {
+            self.loaded.headings(kind, type_name).next()?;
         }
         let headings = self.headings(kind, type_name);
         let mut index = Index {
@@ -161,7 +166,7 @@ impl<'a> Module<'a> {
         let index = Rc::new(index);
         let mut indexes = self.indexes.borrow_mut();
         indexes.entry(kind.into()).or_default().insert(type_name.into(), index.clone());
-        index
+        Some(index)
     }
 
     fn declared(&self, slot: &Slot<'a>) -> Option<&'a Declaration<'a>> {
@@ -175,7 +180,7 @@ impl<'a> Module<'a> {
 
     /// Whether there is such a block. It is not parsed.
     pub fn has_block(&self, kind: &str, type_name: &str, name: &str) -> bool {
-        self.index(kind, type_name).by_name.contains_key(name)
+        self.index(kind, type_name).is_some_and(|it| it.by_name.contains_key(name))
     }
 
     pub fn declaration(
@@ -184,7 +189,7 @@ impl<'a> Module<'a> {
         type_name: &str,
         name: &str,
     ) -> Option<&'a Declaration<'a>> {
-        let index = self.index(kind, type_name);
+        let index = self.index(kind, type_name)?;
         self.declared(&index.slots[*index.by_name.get(name)?])
     }
 
@@ -200,20 +205,21 @@ impl<'a> Module<'a> {
         type_name: &str,
         words: &[&str],
     ) -> Vec<&'a Declaration<'a>> {
-        self.declarations_where(kind, type_name, |text| {
-            words.iter().any(|word| text.contains(word))
+        self.declarations_where(kind, type_name, |heading| {
+            words.iter().any(|word| heading.text().contains(word))
         })
     }
 
-    /// As `declarations`, but only those whose text `is_wanted` are parsed.
+    /// As `declarations`, but only those that `is_wanted` picks are parsed.
     pub(super) fn declarations_where(
         &self,
         kind: &str,
         type_name: &str,
-        is_wanted: impl Fn(&str) -> bool,
+        is_wanted: impl Fn(Heading<'a>) -> bool,
     ) -> Vec<&'a Declaration<'a>> {
-        let holds = |slot: &&Slot<'a>| slot.headings().any(|it| is_wanted(it.text()));
-        self.index(kind, type_name)
+        let holds = |slot: &&Slot<'a>| slot.headings().any(|it| is_wanted(*it));
+        let Some(index) = self.index(kind, type_name) else { return Vec::new() };
+        index
             .slots
             .iter()
             .filter(holds)
@@ -231,7 +237,13 @@ impl<'a> Module<'a> {
     }
 
     pub fn local(&self, name: &str) -> Option<Expr<'a>> {
-        let unread = || self.files().filter(|file| file.may_declare("locals", "")).collect();
+        let unread = || {
+            let damaged = self.loaded.damaged_files().filter(|it| it.may_declare("locals", ""));
+            let all = self.loaded.headings("locals", "").map(|it| it.file).chain(damaged);
+            let mut files: Vec<&File> = all.collect();
+            files.dedup_by_key(|file| std::ptr::from_ref(*file));
+            files
+        };
         let locals = self.locals.get_or_init(|| {
             RefCell::new(Locals { by_name: HashMap::new(), unread: unread(), searches: 0 })
         });
@@ -290,7 +302,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn declares(&self, kind: &str, type_name: &str) -> bool {
-        !self.index(kind, type_name).slots.is_empty()
+        self.index(kind, type_name).is_some_and(|it| !it.slots.is_empty())
     }
 }
 

@@ -117,7 +117,7 @@ impl<'a> Session<'a> {
             self.allow_for(file.text.len());
             self.var_files.borrow_mut().insert(&file.path, file);
         }
-        self.list(self.unlisted_module(Loaded::new(source)))
+        self.list(self.unlisted_module(self.workspace.shared(source)))
     }
 
     fn list(&self, module: &'a Module<'a>) -> &'a Module<'a> {

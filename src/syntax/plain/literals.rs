@@ -44,24 +44,24 @@ impl Reader<'_> {
             self.at += length + 1;
             return Some(ExprKind::String(self.text[self.at - 1 - length..self.at - 1].into()));
         }
-        let first = self.values.len();
+        let first = self.open.values.len();
         loop {
             let span = self.literal()?;
             let literal = ExprKind::String(strings::unescape(span.of(self.text))?);
             let is_closed = self.take(b'"').is_some();
-            if is_closed && self.values.len() == first {
+            if is_closed && self.open.values.len() == first {
                 return Some(literal);
             }
-            self.values.extend((span.start < span.end).then_some(Expr { span, kind: literal }));
+            self.open.values.extend((span.start < span.end).then_some(Expr { span, kind: literal }));
             if is_closed {
-                return Some(match self.values.len() - first {
-                    1 => ExprKind::Wrapped(Box::new(self.values.pop()?)),
-                    _ => ExprKind::Template(self.values.split_off(first)),
+                return Some(match self.open.values.len() - first {
+                    1 => ExprKind::Wrapped(Box::new(self.open.values.pop()?)),
+                    _ => ExprKind::Template(self.open.values.split_off(first)),
                 });
             }
             self.at += "${".len();
             let part = self.within(false, Self::expression)?;
-            self.values.push(part);
+            self.open.values.push(part);
             self.take(b'}')?;
         }
     }
@@ -73,7 +73,8 @@ impl Reader<'_> {
             self.run(runs::text);
             self.at += match self.rest() {
                 [b'"', ..] | [b'$', b'{', ..] => return Some(Span::new(start, self.at)),
-                [b'%', b'{' | b'%', ..] | [b'$', b'$', ..] => return None,
+                [b'%', b'{', ..] => return None,
+                [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => 3,
                 [b'\\', b'"' | b'\\', ..] => 2,
                 [b'\\' | b'$' | b'%', ..] => 1,
                 _ => return None,

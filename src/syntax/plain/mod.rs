@@ -5,10 +5,12 @@
 
 mod literals;
 mod operations;
+mod stacks;
 
 use super::ast::{Attribute, Block, Call, Expr, ExprKind, Item, Step, StepKind};
 use super::{Span, runs};
 use foldhash::{HashSet, HashSetExt};
+use stacks::Stacks;
 use std::collections::BTreeSet;
 
 const MAX_DEPTH: usize = 24;
@@ -24,10 +26,13 @@ pub struct Reader<'a> {
     is_free: bool,
     /// Where items and pairs start that proved not to be plain, so that none is read twice.
     refused: BTreeSet<usize>,
-    /// The parts of all that is open. Each list is moved out when it ends, so that it has no spare room.
-    items: Vec<Item>,
-    pairs: Vec<Pair>,
-    values: Vec<Expr>,
+    open: Stacks,
+}
+
+impl Drop for Reader<'_> {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.open).give_back();
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -39,9 +44,7 @@ impl<'a> Reader<'a> {
             depth: 0,
             is_free: false,
             refused: BTreeSet::new(),
-            items: Vec::new(),
-            pairs: Vec::new(),
-            values: Vec::new(),
+            open: Stacks::take(),
         }
     }
 
@@ -66,7 +69,7 @@ impl<'a> Reader<'a> {
         if self.refused.contains(&start) {
             return None;
         }
-        let found = self.deeper(read);
+        let found = read(self);
         if found.is_none() && self.at > start {
             self.refused.insert(start);
         }
@@ -162,13 +165,13 @@ impl<'a> Reader<'a> {
             let span = Span::new(name.start, value.span.end);
             return Some(Item::Attribute(Attribute::new(span, name, value)));
         }
-        let mut labels = Vec::new();
+        let mut labels = Vec::with_capacity(if self.peek() == Some(b'"') { 2 } else { 0 });
         while self.take(b'{').is_none() {
             let ExprKind::String(label) = self.name()?.kind else { return None };
-            labels.push(label.into());
+            labels.push(label);
         }
         let open = self.at - 1;
-        let items = self.body()?;
+        let items = self.deeper(Self::body)?;
         let span = Span::new(name.start, self.at);
         Some(Item::Block(Block { span, kind: name, labels, open, items }))
     }
@@ -181,15 +184,15 @@ impl<'a> Reader<'a> {
             let only = self.nested(Self::item).filter(|it| matches!(it, Item::Attribute(_)))?;
             return self.take(b'}').map(|()| vec![only]);
         }
-        let first = self.items.len();
+        let first = self.open.items.len();
         loop {
             self.skip_empty_lines();
             if self.take(b'}').is_some() {
-                let items = self.items.split_off(first);
+                let items = self.open.items.split_off(first);
                 return (!repeats_a_name(&items, self.text)).then_some(items);
             }
             let item = self.nested(Self::item)?;
-            self.items.push(item);
+            self.open.items.push(item);
             self.end_line()?;
         }
     }
@@ -208,7 +211,15 @@ impl<'a> Reader<'a> {
     }
 
     fn pair(&mut self) -> Option<Pair> {
-        let key = if self.peek() == Some(b'(') { self.term() } else { self.name() }?;
+        let start = self.at;
+        let mut key = match self.peek()? {
+            b'(' | b'0'..=b'9' => self.term()?,
+            _ => self.name()?,
+        };
+        if self.peek() == Some(b'.') {
+            self.at = start;
+            key = self.term()?;
+        }
         self.take(b'=').or_else(|| self.take(b':'))?;
         Some((key, self.expression()?))
     }
@@ -242,18 +253,18 @@ impl<'a> Reader<'a> {
 
     /// The expressions after an opening bracket, up to `close`, and whether `...` ends them.
     fn list(&mut self, close: u8) -> Option<(Vec<Expr>, bool)> {
-        let first = self.values.len();
+        let first = self.open.values.len();
         loop {
             self.skip_empty_lines();
             if self.take(close).is_some() {
-                return Some((self.values.split_off(first), false));
+                return Some((self.open.values.split_off(first), false));
             }
             let value = self.expression()?;
-            self.values.push(value);
+            self.open.values.push(value);
             self.skip_empty_lines();
             if self.peek() == Some(b'.') {
                 let expands = self.skip_to_sign("...") && self.skip_to_sign(")") && close == b')';
-                return expands.then(|| (self.values.split_off(first), true));
+                return expands.then(|| (self.open.values.split_off(first), true));
             }
             if self.peek() != Some(close) {
                 self.take(b',')?;
@@ -262,14 +273,14 @@ impl<'a> Reader<'a> {
     }
 
     fn object(&mut self) -> Option<ExprKind> {
-        let first = self.pairs.len();
+        let first = self.open.pairs.len();
         loop {
             self.skip_empty_lines();
             if self.take(b'}').is_some() {
-                return Some(ExprKind::Object(self.pairs.split_off(first)));
+                return Some(ExprKind::Object(self.open.pairs.split_off(first)));
             }
             let pair = self.nested(Self::pair)?;
-            self.pairs.push(pair);
+            self.open.pairs.push(pair);
             if self.take(b',').is_none() && self.peek() != Some(b'}') {
                 self.end_line()?;
             }
@@ -290,8 +301,7 @@ impl<'a> Reader<'a> {
             name => ExprKind::Variable(name.into()),
         };
         let root = Expr { span: Span::new(span.start, self.at), kind };
-        // Most have one step, and an empty vector would grow straight to four.
-        let mut steps = Vec::with_capacity(usize::from(self.peek() == Some(b'.')));
+        let first = self.open.steps.len();
         while let Some(opener @ (b'.' | b'[')) = self.peek()
             && !self.rest().starts_with(b"...")
         {
@@ -305,12 +315,14 @@ impl<'a> Reader<'a> {
                 self.at += 2;
                 StepKind::FullSplat
             } else {
-                let index = self.within(false, Self::expression)?;
-                self.take(b']')?;
+                let index = self.within(true, |this| {
+                    this.expression().filter(|_| this.skip_to_sign("]"))
+                })?;
                 StepKind::Index(Box::new(index))
             };
-            steps.push(Step { end: self.at, kind });
+            self.open.steps.push(Step { end: self.at, kind });
         }
+        let steps = self.open.steps.split_off(first);
         Some(if steps.is_empty() { root.kind } else { ExprKind::Traversal(Box::new(root), steps) })
     }
 }

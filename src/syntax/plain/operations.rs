@@ -114,6 +114,7 @@ fn operator_at(code: &[u8]) -> Option<(BinaryOperator, usize, u8)> {
         [b'-', b' ', ..] => (Minus, 1, 5),
         [b'*', b' ', ..] => (Mul, 1, 6),
         [b'/', b' ', ..] => (Div, 1, 6),
+        [b'%', b' ', ..] => (Mod, 1, 6),
         _ => return None,
     })
 }

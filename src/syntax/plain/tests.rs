@@ -7,7 +7,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::path::Path;
 
-const PLAIN_VALUES: [&str; 42] = [
+const PLAIN_VALUES: [&str; 47] = [
+    "{ a.b = c.d\n 1 : 2, e.f[0] = 3, 1.5 = 4 }",
+    "a[\n  b # one\n][c % 2]",
+    "1 % 2 * 3 + 4 % 5",
+    "\"$${a} $$${b} %%{c} $$ %% $${${d}}\"",
+    "[[[[[[[{ a = { b = { c = { d = { e = { f = { g = { h = { i = 1 } } } } } } } } }]]]]]]]",
     "{ (a.b) = 1\n (c) : 2 }",
     "f(a, [b]...) + g(\n a.b...\n)",
     "{ for a in b : a => a.c... if a }",

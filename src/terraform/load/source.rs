@@ -2,7 +2,7 @@
 
 use super::Disk;
 use super::listing::Listing;
-use crate::syntax::File;
+use crate::syntax::{Contents, File, Heading};
 use crate::terraform::remote::Remote;
 use crate::terraform::terragrunt::UNIT_FILES;
 use memchr::memmem::Finder;
@@ -54,13 +54,39 @@ impl Source {
 pub struct Loaded {
     pub source: Source,
     pub size: usize,
+    contents: OnceLock<Contents>,
     local_sources: OnceLock<BTreeSet<String>>,
+    local_calls: OnceLock<Vec<(String, String)>>,
 }
 
 impl Loaded {
     pub fn new(source: Source) -> Arc<Self> {
         let size = source.files.iter().map(|file| file.text.len()).sum();
-        Arc::new(Self { source, size, local_sources: OnceLock::new() })
+        let (contents, local_sources, local_calls) = Default::default();
+        Arc::new(Self { source, size, contents, local_sources, local_calls })
+    }
+
+    fn contents(&self) -> &Contents {
+        self.contents.get_or_init(|| Contents::of(&self.source.files))
+    }
+
+    /// An empty label stands for any.
+    pub fn headings<'s>(&'s self, kind: &str, label: &str) -> impl Iterator<Item = Heading<'s>> {
+        self.contents().find(&self.source.files, kind, label)
+    }
+
+    /// The files that `headings` has to leave out.
+    pub fn damaged_files(&self) -> impl Iterator<Item = &File> {
+        self.contents().damaged(&self.source.files)
+    }
+
+    /// The name of each `module` block, with each thing in it that looks like a local source.
+    pub fn local_calls(&self) -> &[(String, String)] {
+        let of_call = |call: Heading<'_>| {
+            let name = call.word(1).to_owned();
+            local_sources(call.text().as_bytes()).into_iter().map(move |it| (name.clone(), it))
+        };
+        self.local_calls.get_or_init(|| self.headings("module", "").flat_map(of_call).collect())
     }
 
     pub fn local_sources(&self) -> &BTreeSet<String> {

@@ -25,7 +25,7 @@ pub fn near(root: &Path, disk: &Disk) -> Vec<PathBuf> {
     let is_top = listing.files.contains(".git") || listing.folders.iter().any(|it| it == ".git");
     let parent = root.parent().filter(|_| !is_top);
     let beside = parent.into_iter().flat_map(|parent| FOLDERS_BESIDE.map(|name| parent.join(name)));
-    let beside = beside.filter(|dir| dir != root && !is_run_on_its_own(dir, disk));
+    let beside = beside.filter(|dir| dir != root && may_lend_var_files(dir, disk));
     let mut pending: Vec<_> = beside.chain([root.to_owned()]).map(|dir| (dir, 1)).collect();
     let mut files = Vec::new();
     while let Some((dir, depth)) = pending.pop() {
@@ -36,11 +36,17 @@ pub fn near(root: &Path, disk: &Disk) -> Vec<PathBuf> {
                 && !name.as_encoded_bytes().starts_with(b".")
                 && *name != "node_modules"
         });
-        let below = shown.map(|name| dir.join(name)).filter(|it| !is_run_on_its_own(it, disk));
+        let below = shown.map(|name| dir.join(name)).filter(|it| may_lend_var_files(it, disk));
         pending.extend(below.map(|dir| (dir, depth + 1)));
     }
     files.sort();
     files
+}
+
+fn may_lend_var_files(dir: &Path, disk: &Disk) -> bool {
+    let listing = disk.listing(dir);
+    (!listing.folders.is_empty() || listing.files.iter().any(|it| is_var_file(it)))
+        && !is_run_on_its_own(dir, disk)
 }
 
 /// Whether the var files in `dir` are its own. A folder with just a backend lends its files out.

@@ -160,6 +160,15 @@ impl Workspace {
         source
     }
 
+    /// What is known of `source` already, if it is still as it was loaded.
+    pub fn shared(&self, source: Source) -> Arc<Loaded> {
+        let known = self.cache().sources.get(source.dir.as_os_str()).cloned();
+        let is_the_same = |it: &Arc<Loaded>| {
+            it.source.files.iter().map(Arc::as_ptr).eq(source.files.iter().map(Arc::as_ptr))
+        };
+        known.filter(is_the_same).unwrap_or_else(|| Loaded::new(source))
+    }
+
     /// Lets go of a module's files and their parse trees.
     pub fn release(&self, dir: &Path) {
         let mut cache = self.cache();

@@ -35,6 +35,7 @@ pub struct Searched {
     file: Weak<File>,
     triggered: Vec<usize>,
     has_marker: bool,
+    is_ascii: bool,
 }
 
 impl Searched {
@@ -58,6 +59,10 @@ impl Searches {
 
     pub fn may_hold_a_suppression(&self, file: &File) -> bool {
         self.of_file(file).is_none_or(|it| it.has_marker)
+    }
+
+    pub fn may_hold_a_no_break_space(&self, file: &File) -> bool {
+        self.of_file(file).is_none_or(|it| !it.is_ascii)
     }
 
     pub fn triggered(&self, prefilter: &Prefilter<'_>, file: &File) -> Vec<usize> {
@@ -174,7 +179,8 @@ impl<'c> Prefilter<'c> {
             Some(file) => {
                 let triggered: Vec<usize> = triggered.collect();
                 let passes = has_marker || !triggered.is_empty();
-                (passes, Some(Searched { file: Arc::downgrade(file), triggered, has_marker }))
+                let (file, is_ascii) = (Arc::downgrade(file), text.is_ascii());
+                (passes, Some(Searched { file, triggered, has_marker, is_ascii }))
             }
             None => (has_marker || triggered.next().is_some(), None),
         }

@@ -99,6 +99,7 @@ pub fn walk(
     );
     let names: BTreeMap<_, _> =
         lists.iter().map(|(it, list)| (*it, Tracked::names(list))).collect();
+    walker.walked().files.reserve(names.values().map(Vec::len).sum());
     folders.into_par_iter().for_each(|(dir, repository)| {
         let tracked = repository.and_then(|top| {
             dir.strip_prefix(top).ok()?.iter().try_fold(Tracked::new(&names[top]), Tracked::below)

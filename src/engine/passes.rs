@@ -210,7 +210,12 @@ impl Engine<'_> {
     fn warnings_about<'f>(&self, files: impl Iterator<Item = &'f Arc<File>>) -> Vec<Message> {
         let mut warnings = Vec::new();
         for file in files {
-            warnings.extend(trivia::stray_no_break_space(&file.text).map(|span| {
+            let stray = self
+                .scan
+                .searches
+                .may_hold_a_no_break_space(file)
+                .then(|| trivia::stray_no_break_space(&file.text));
+            warnings.extend(stray.flatten().map(|span| {
                 let text = "this file has no-break spaces, as pasted from a web page; they are read as spaces here, but Terraform needs ordinary ones";
                 Message::at(Location::new(self.request.paths, file, span), text.to_owned())
             }));

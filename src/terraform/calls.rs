@@ -63,7 +63,8 @@ impl<'a> Module<'a> {
 
     /// The calls whose source the search of the text cannot follow, with that source.
     pub fn calls_with_computed_source(&self) -> Vec<(&'a Declaration<'a>, Expr<'a>)> {
-        let calls = self.declarations_where("module", "", |it| may_compute_a_source(it.text().as_bytes()));
+        let calls =
+            self.declarations_where("module", "", |it| may_compute_a_source(it.text().as_bytes()));
         let calls = calls.into_iter();
         let sources = calls.filter_map(|call| Some((call, call.value("source")?)));
         sources.filter(|(_, source)| plain_text(*source).is_none()).collect()

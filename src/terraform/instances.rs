@@ -28,6 +28,7 @@ pub struct Instance<'a> {
     /// `None` while it is being evaluated.
     arguments: RefCell<HashMap<&'a str, Option<Value<'a>>>>,
     data_is_deferred: OnceCell<bool>,
+    whole_doubt: OnceCell<Doubt>,
     this: Weak<Self>,
 }
 
@@ -83,6 +84,7 @@ impl<'a> Instances<'a> {
                 child: OnceCell::new(),
                 arguments: RefCell::default(),
                 data_is_deferred: OnceCell::new(),
+                whole_doubt: OnceCell::new(),
                 this: this.clone(),
             })
         };
@@ -285,8 +287,15 @@ impl<'a> Instance<'a> {
         }
     }
 
+    /// Why the object as a whole is unknown.
+    pub(super) fn whole_doubt(&self) -> Doubt {
+        // Working it out may evaluate code that asks for it again.
+        let doubt = self.whole_doubt.get().cloned().unwrap_or_else(|| self.doubt(None));
+        self.whole_doubt.get_or_init(|| doubt).clone()
+    }
+
     /// Why an attribute that the configuration does not set is unknown.
-    pub(super) fn doubt(&self, attribute: Option<&str>) -> Doubt {
+    fn doubt(&self, attribute: Option<&str>) -> Doubt {
         let (address, dot) = (self.declaration.address(), attribute.map_or("", |_| "."));
         let cause = |why: &str| [&address, dot, attribute.unwrap_or_default(), ", ", why].concat();
         match self.declaration.kind() {

@@ -219,12 +219,7 @@ impl<'a> Module<'a> {
     ) -> Vec<&'a Declaration<'a>> {
         let holds = |slot: &&Slot<'a>| slot.headings().any(|it| is_wanted(*it));
         let Some(index) = self.index(kind, type_name) else { return Vec::new() };
-        index
-            .slots
-            .iter()
-            .filter(holds)
-            .map_while(|slot| self.declared(slot))
-            .collect()
+        index.slots.iter().filter(holds).map_while(|slot| self.declared(slot)).collect()
     }
 
     pub fn resources(&self, type_name: &str) -> Vec<&'a Declaration<'a>> {

@@ -100,7 +100,7 @@ impl<'a> Value<'a> {
             Self::Collection(collection) => collection.summary.clone(),
             Self::Unknown(unknown) => unknown.summary.clone(),
             Self::String(text) => leaf(None, 1 + text.len() / 16),
-            Self::Resource(instance) => leaf(Some(instance.doubt(None)), 1),
+            Self::Resource(instance) => leaf(Some(instance.whole_doubt()), 1),
             Self::Module(_) => leaf(Some(Doubt::at_apply("a whole module")), 1),
             Self::Failed => leaf(Some(Doubt::new("an expression that fails with these values")), 1),
             _ => leaf(None, 1),

@@ -147,7 +147,7 @@ fn claims_by_object<'a, C: Contest>(
     if !instances.is_empty() {
         instances.extend(of_types(contest.additive()));
     }
-    instances.sort_by_key(|it| {
+    instances.sort_by_cached_key(|it| {
         let block = it.declaration.block;
         let depth = it.env.scope.ancestry().count();
         (!contest.is_object(it.declaration), Reverse(depth), &block.file.path, block.span.start)

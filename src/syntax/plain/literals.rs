@@ -52,7 +52,9 @@ impl Reader<'_> {
             if is_closed && self.open.values.len() == first {
                 return Some(literal);
             }
-            self.open.values.extend((span.start < span.end).then_some(Expr { span, kind: literal }));
+            self.open
+                .values
+                .extend((span.start < span.end).then_some(Expr { span, kind: literal }));
             if is_closed {
                 return Some(match self.open.values.len() - first {
                     1 => ExprKind::Wrapped(Box::new(self.open.values.pop()?)),

@@ -315,9 +315,8 @@ impl<'a> Reader<'a> {
                 self.at += 2;
                 StepKind::FullSplat
             } else {
-                let index = self.within(true, |this| {
-                    this.expression().filter(|_| this.skip_to_sign("]"))
-                })?;
+                let index =
+                    self.within(true, |this| this.expression().filter(|_| this.skip_to_sign("]")))?;
                 StepKind::Index(Box::new(index))
             };
             self.open.steps.push(Step { end: self.at, kind });

@@ -26,8 +26,9 @@ pub fn follow(workspace: &mut Workspace, scan: &mut Scan, targets: &Targets, pat
     add_unit_sources(workspace, scan, paths);
     let graph = &workspace.graph;
     let callers = graph.callers.values().flatten();
-    let roots: BTreeSet<&PathBuf> =
-        scan.modules.keys().chain(callers).chain(graph.terragrunt.keys()).collect();
+    let is_initialised = |dir: &&PathBuf| workspace.disk.listing(dir).may_have_folder(".terraform");
+    let initialised = scan.modules.keys().chain(callers).filter(is_initialised);
+    let roots: BTreeSet<&PathBuf> = initialised.chain(graph.terragrunt.keys()).collect();
     let of_root = |root: &PathBuf| {
         let manifest = match graph.terragrunt.get(root) {
             Some(unit) => downloads::manifest_of_unit(root, unit.module.as_ref()?),

@@ -112,7 +112,7 @@ pub struct Scan {
     /// The folders, in and around the paths, where a call may have an expression as its source.
     computing: BTreeSet<PathBuf>,
     /// What looks like a git source, in and around the paths, with its folder.
-    git_sources: Vec<(PathBuf, String)>,
+    git_sources: Vec<(Arc<Path>, String)>,
     /// The modules that are checked for a root under the paths, and are not to be edited.
     pub foreign: BTreeSet<PathBuf>,
     /// Each folder that calls a module which does not exist, and where that would be.
@@ -220,7 +220,7 @@ pub fn scan(
         files.iter().filter(|file| file.has_computed_source && !file.is_for_terragrunt());
     scan.computing = computing.map(|file| file.dir.to_path_buf()).collect();
     for file in files.iter_mut().filter(|file| !file.is_for_terragrunt()) {
-        scan.git_sources.extend(file.git_sources.drain(..).map(|it| (file.dir.to_path_buf(), it)));
+        scan.git_sources.extend(file.git_sources.drain(..).map(|it| (file.dir.clone(), it)));
     }
     scan.add_shared_files(&files);
     let workspace =

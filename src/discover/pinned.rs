@@ -8,23 +8,26 @@ use crate::terraform::{CallGraph, source};
 use foldhash::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// What has been looked up so far. Many sources share each answer.
 #[derive(Default)]
 struct Repositories {
-    /// The repository around each caller.
-    tops: HashMap<OsString, Option<PathBuf>>,
+    /// The repository around each folder.
+    tops: HashMap<OsString, Option<Rc<Path>>>,
     /// The module at each path that a source spells.
     modules: HashMap<OsString, Option<PathBuf>>,
     /// The names that each repository goes by.
     names: HashMap<OsString, Vec<String>>,
 }
 
-pub fn follow(graph: &mut CallGraph, scan: &mut Scan) {
+pub fn follow(graph: &mut CallGraph, scan: &Scan) {
     let mut repositories = Repositories::default();
-    for (caller, source) in std::mem::take(&mut scan.git_sources) {
-        if let Some(module) = repositories.original(&caller, &Remote::of_call(&source)) {
-            graph.pins.entry(module).or_default().insert((caller, source));
+    let mut remotes: HashMap<&str, Remote> = HashMap::default();
+    for (caller, source) in &scan.git_sources {
+        let remote = remotes.entry(source).or_insert_with(|| Remote::of_call(source));
+        if let Some(module) = repositories.original(caller, remote) {
+            graph.pins.entry(module).or_default().insert((caller.to_path_buf(), source.clone()));
         }
     }
     for (dir, unit) in &graph.terragrunt {
@@ -39,11 +42,19 @@ pub fn follow(graph: &mut CallGraph, scan: &mut Scan) {
 }
 
 impl Repositories {
+    fn top(&mut self, dir: &Path) -> Option<Rc<Path>> {
+        if let Some(known) = self.tops.get(dir.as_os_str()) {
+            return known.clone();
+        }
+        let own = source::is_a_repository(dir).then(|| dir.into());
+        let top = own.or_else(|| self.top(dir.parent()?));
+        self.tops.insert(dir.into(), top.clone());
+        top
+    }
+
     /// The folder that `source` names, if it is in the repository around `caller`.
     fn original(&mut self, caller: &Path, source: &Remote) -> Option<PathBuf> {
-        let top = self.tops.entry(caller.into());
-        let top =
-            top.or_insert_with(|| source::repository_of(caller).map(Path::to_owned)).as_ref()?;
+        let top = &*self.top(caller)?;
         let module =
             self.modules.entry(top.join(&source.folder).into()).or_insert_with_key(|path| {
                 let module = Path::new(path).canonicalize().ok();

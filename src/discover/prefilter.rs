@@ -13,12 +13,12 @@ use std::sync::{Arc, Weak};
 const DAMAGE: [&str; 2] = ["resource “", "<<<<<<< "];
 /// Only a few patterns can be searched for with vector instructions, and most words start alike.
 const STEM_BYTES: usize = 4;
+const HEAD_BYTES: usize = size_of::<u128>();
 
 /// The triggers that start with one word.
 struct Lead<'c> {
     word: &'c str,
-    head: u64,
-    /// The leads whose words this one starts with, itself included, the longest first.
+    /// The leads whose heads start this one's word, itself included.
     prefixes: Vec<usize>,
     /// Each codemod, with the other words that it needs.
     triggers: Vec<(usize, Vec<usize>)>,
@@ -77,6 +77,8 @@ pub struct Prefilter<'c> {
     pub codemods: Vec<&'c Codemod>,
     /// In the order of their words.
     leads: Vec<Lead<'c>>,
+    /// The `head` of each.
+    heads: Vec<u128>,
     /// The lead that starts a suppression comment.
     marker: usize,
     other_words: Vec<OtherWord<'c>>,
@@ -100,7 +102,7 @@ impl<'c> Prefilter<'c> {
                 by_word.entry(first.as_str()).or_default().push((index, rest));
             }
         }
-        let stem = |word: &&'c str| &word.as_bytes()[..word.len().min(STEM_BYTES)];
+        let stem = |word: &&'c str| start(word, STEM_BYTES);
         let stems: BTreeSet<&[u8]> = by_word.keys().map(stem).collect();
         for word in others.iter().filter(|it| stems.contains(stem(it))) {
             by_word.entry(word).or_default();
@@ -111,12 +113,14 @@ impl<'c> Prefilter<'c> {
             Err(_) => OtherWord::Apart(Box::new(Finder::new(word))),
         };
         let lead = |(word, triggers): (&'c str, _)| {
-            let prefixes = (0..words.len()).rev().filter(|&it| word.starts_with(words[it]));
-            Lead { word, head: head(word.as_bytes()), prefixes: prefixes.collect(), triggers }
+            let prefixes = (0..words.len())
+                .filter(|&it| word.as_bytes().starts_with(start(words[it], HEAD_BYTES)));
+            Lead { word, prefixes: prefixes.collect(), triggers }
         };
         let stems = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems);
         Self {
             leads: by_word.into_iter().map(lead).collect(),
+            heads: words.iter().map(|word| head(word.as_bytes())).collect(),
             marker: words.partition_point(|it| *it < suppression::MARKER),
             other_words: others.into_iter().map(other_word).collect(),
             stems: stems.expect("patterns this short always fit"),
@@ -131,12 +135,12 @@ impl<'c> Prefilter<'c> {
         let (mut is_found, mut rest) = (vec![false; self.leads.len()], text);
         while let Some(hit) = self.stems.find(rest) {
             rest = &rest[hit.start()..];
-            // Any word that the text starts with also starts the last word that sorts before it.
+            // Any head that the text starts with also starts the last head that sorts before it.
             let here = head(rest);
-            let before =
-                self.leads.partition_point(|it| (it.head, it.word.as_bytes()) <= (here, rest));
+            let before = self.heads.partition_point(|it| *it <= here);
             for &index in self.leads[..before].last().iter().flat_map(|it| &it.prefixes) {
-                is_found[index] |= rest.starts_with(self.leads[index].word.as_bytes());
+                is_found[index] =
+                    is_found[index] || rest.starts_with(self.leads[index].word.as_bytes());
             }
             rest = &rest[1..];
         }
@@ -191,7 +195,7 @@ impl<'c> Prefilter<'c> {
         let names = &disk.listing(dir).files;
         let mut overrides =
             names.iter().filter(|it| File::is_override_name(it) && source::is_configuration(it));
-        overrides.any(|name| self.search(disk.file(&dir.join(name)).text.as_bytes(), None).0)
+        overrides.any(|name| self.search(disk.file(dir, name).text.as_bytes(), None).0)
     }
 
     pub fn is_suspect(&self, text: &[u8]) -> bool {
@@ -199,8 +203,12 @@ impl<'c> Prefilter<'c> {
     }
 }
 
+fn start(word: &str, bytes: usize) -> &[u8] {
+    &word.as_bytes()[..word.len().min(bytes)]
+}
+
 /// The first bytes as a number, which sorts as the text does and is quicker to compare.
-fn head(text: &[u8]) -> u64 {
+fn head(text: &[u8]) -> u128 {
     let padded = || std::array::from_fn(|index| text.get(index).copied().unwrap_or(0));
-    u64::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded))
+    u128::from_be_bytes(text.first_chunk().copied().unwrap_or_else(padded))
 }

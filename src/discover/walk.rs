@@ -85,7 +85,9 @@ pub fn walk(
 ) -> Walked {
     let walker = Walker { skipped, prefilter, disk, walked: Mutex::default() };
     let (folders, files): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
-    let named = |it: &PathBuf| walker.search(it.parent()?.into(), it.clone(), it.is_symlink());
+    let named = |it: &PathBuf| {
+        walker.search(it.parent()?.into(), it.file_name()?.to_str()?, it.is_symlink())
+    };
     let found: Vec<Found> = files.into_par_iter().filter_map(named).collect();
     walker.walked().files = found;
 
@@ -159,9 +161,9 @@ impl Walker<'_> {
 
         let shared: Arc<Path> = dir.into();
         let search = |name: &String| {
-            let path = dir.join(name);
-            let is_taken = tracked.iter().any(|it| it.has(name)) || !ignored.has(&path, false);
-            is_taken.then(|| self.search(shared.clone(), path, listing.links.contains(name)))?
+            let is_taken =
+                tracked.iter().any(|it| it.has(name)) || !ignored.has(&dir.join(name), false);
+            is_taken.then(|| self.search(shared.clone(), name, listing.links.contains(name)))?
         };
         let is_searched =
             |name: &&String| source::is_configuration(name) || terragrunt::is_entry_point(name);
@@ -182,15 +184,17 @@ impl Walker<'_> {
         });
     }
 
-    fn search(&self, dir: Arc<Path>, path: PathBuf, is_link: bool) -> Option<Found> {
+    fn search(&self, dir: Arc<Path>, name: &str, is_link: bool) -> Option<Found> {
+        let path = dir.join(name);
         let link_target = if is_link { Some(path.canonicalize().ok()?) } else { None };
         BUFFER.with_borrow_mut(|text| {
             let is_unreadable =
                 File::read_bytes(&path, text).is_err() || File::refusal(text).is_some();
-            let is_kept = self.prefilter.is_some() && !is_unreadable;
-            let kept = is_kept.then(|| self.disk.keep(&path, text)).flatten();
+            let is_kept = self.prefilter.is_some() && !is_unreadable && self.disk.has_room();
+            let kept = is_kept.then(|| Arc::new(File::from_bytes(&path, text.clone())));
             let (has_trigger, searched) =
                 self.prefilter.map(|it| it.search(text, kept.as_ref())).unwrap_or_default();
+            kept.into_iter().for_each(|file| self.disk.keep(&dir, name, file));
             let calls = if MODULE.find(text).is_some() { text.as_slice() } else { &[] };
             Some(Found {
                 has_trigger,
@@ -199,7 +203,7 @@ impl Walker<'_> {
                 sources: source::local_sources(calls),
                 git_sources: source::git_sources(calls),
                 has_computed_source: source::may_compute_a_source(calls),
-                is_for_tofu: source::is_for_tofu(path.file_name()?.to_str()?),
+                is_for_tofu: source::is_for_tofu(name),
                 link_target,
                 dir,
                 path,

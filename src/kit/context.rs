@@ -1,5 +1,6 @@
 //! What a codemod is given: one module, seen alone and from each of its callers.
 
+use super::rivals::Symbols;
 use super::suppression::Suppressions;
 use super::{Refusal, Site, readers};
 use crate::syntax::{Block, Item};
@@ -45,6 +46,7 @@ pub struct Context<'a> {
     pub suppressions: Suppressions<'a>,
     heeds_comments: bool,
     pub(super) readers: readers::Cache<'a>,
+    pub(super) symbols: Symbols<'a>,
 }
 
 impl<'a> Context<'a> {
@@ -60,6 +62,7 @@ impl<'a> Context<'a> {
             suppressions: Suppressions::default(),
             heeds_comments: true,
             readers: readers::Cache::default(),
+            symbols: Symbols::new(),
         }
     }
 

@@ -1,31 +1,35 @@
 //! The top-level items of several files, to look up by their first words.
 
-use super::outline::Key;
-use super::{File, Heading};
+use super::{File, Heading, outline};
 use std::sync::Arc;
 
 pub struct Contents {
-    /// Each key with the number of a file and of an item in it, sorted.
-    places: Vec<(Key, u32, u32)>,
+    /// A key in the upper half of each, and the number of an item in the lower. They are sorted.
+    keyed: Vec<u64>,
+    /// For each file, how many items come before it.
+    starts: Vec<u32>,
     /// The files whose items cannot be told apart.
     damaged: Vec<usize>,
 }
 
 impl Contents {
     pub fn of(files: &[Arc<File>]) -> Self {
-        let (mut places, mut damaged) = (Vec::new(), Vec::new());
+        let (mut keyed, mut starts, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
+        let mut count = 0;
         for (number, file) in files.iter().enumerate() {
+            starts.push(count);
             let Ok(headings) = file.headings() else {
                 damaged.push(number);
                 continue;
             };
-            for (item, heading) in (0..).zip(headings) {
-                places.extend(heading.keys().map(|key| (key, number as u32, item)));
+            for heading in headings {
+                keyed.extend(heading.keys().map(|key| u64::from(key) << 32 | u64::from(count)));
+                count += 1;
             }
         }
-        places.sort_unstable();
-        places.dedup();
-        Self { places, damaged }
+        keyed.sort_unstable();
+        keyed.dedup();
+        Self { keyed, starts, damaged }
     }
 
     /// The `kind "label"` items in order. An empty label stands for any. `files` are those of `of`.
@@ -35,10 +39,14 @@ impl Contents {
         kind: &str,
         label: &str,
     ) -> impl Iterator<Item = Heading<'f>> {
-        let key = Key::of(kind, label);
-        let rest = &self.places[self.places.partition_point(|it| it.0 < key)..];
-        (rest.iter().take_while(move |it| it.0 == key))
-            .filter_map(|&(_, file, item)| files[file as usize].heading(item as usize))
+        let key = u64::from(outline::key(kind, label));
+        let rest = &self.keyed[self.keyed.partition_point(|it| it >> 32 < key)..];
+        let heading = |item: u32| {
+            let file = self.starts.partition_point(|start| *start <= item) - 1;
+            files[file].heading((item - self.starts[file]) as usize)
+        };
+        (rest.iter().take_while(move |it| *it >> 32 == key))
+            .filter_map(move |it| heading(*it as u32))
             .filter(move |it| it.is(kind, label))
     }
 

@@ -1,6 +1,6 @@
 //! One file's text, parsed a top-level item at a time, on demand.
 
-use super::outline::{Key, Outlined, may_open, outline};
+use super::outline::{Outlined, key, may_open, outline};
 use super::{Item, Span, SyntaxError, ast, diagnose, encoding, json, lower};
 use std::borrow::Cow;
 use std::io::Read;
@@ -19,7 +19,7 @@ pub struct Position {
 struct Entry {
     heading: Outlined,
     /// Of its kind alone, and with its first label.
-    keys: [Key; 2],
+    keys: [u32; 2],
     item: OnceLock<Box<Result<ast::Item, SyntaxError>>>,
 }
 
@@ -43,7 +43,7 @@ impl<'a> Heading<'a> {
         (label.is_empty() || has(1, label)) && has(0, kind)
     }
 
-    pub(super) fn keys(self) -> [Key; 2] {
+    pub(super) fn keys(self) -> [u32; 2] {
         self.entry.keys
     }
 
@@ -191,7 +191,7 @@ impl File {
                 outline(&self.text).map_err(|error| diagnose::explain(&self.text, error))?;
             let entry = |heading: Outlined| {
                 let [kind, label, _] = heading.words.map(|word| word.of(&self.text));
-                let keys = [Key::of(kind, ""), Key::of(kind, label)];
+                let keys = [key(kind, ""), key(kind, label)];
                 Entry { heading, keys, item: OnceLock::new() }
             };
             Ok(headings.into_iter().map(entry).collect())

@@ -77,42 +77,15 @@ impl<'a> Lexer<'a> {
         self.at = offset;
     }
 
-    /// Inside brackets, goes past the code that needs no token to be checked. It stops before the
-    /// outermost bracket closes.
-    pub fn skip_filler(&mut self) {
-        let (bytes, mut at) = (self.text.as_bytes(), self.at);
-        while let Some(&(frame, _)) = self.frames.last() {
-            let (length, close) = match frame {
-                Frame::Bracket(open) => (runs::filler(&bytes[at..]), closer(open)),
-                Frame::Template => (runs::filler(&bytes[at..]), b'}'),
-                Frame::Quote if self.depth() > 1 => (runs::text(&bytes[at..]), b'"'),
-                _ => break,
+    /// Goes past empty lines and `#` comments. Nothing may be open.
+    pub fn skip_idle_lines(&mut self) {
+        loop {
+            self.at += match self.rest() {
+                [b'\n', ..] => 1,
+                comment @ [b'#', ..] => line_length(comment),
+                _ => return,
             };
-            at += length;
-            let has_room = self.depth() < MAX_NESTING;
-            let (inner, length) = match (&bytes[at..], frame) {
-                (&[byte, ..], _) if byte == close && self.depth() > 1 => {
-                    self.frames.pop();
-                    (None, 1)
-                }
-                ([b'$', b'{', ..], Frame::Quote) if has_room => (Some(Frame::Template), 2),
-                (_, Frame::Quote) => break,
-                ([b'"', inside @ ..], _) if has_room => match runs::text(inside) {
-                    length if inside.get(length) == Some(&b'"') => (None, length + 2),
-                    length => (Some(Frame::Quote), length + 1),
-                },
-                (&[open @ (b'{' | b'[' | b'('), ..], _) if has_room => {
-                    (Some(Frame::Bracket(open)), 1)
-                }
-                (comment @ [b'#', ..], _) => (None, line_length(comment)),
-                _ => break,
-            };
-            if let Some(inner) = inner {
-                self.frames.push((inner, at));
-            }
-            at += length;
         }
-        self.at = at;
     }
 
     /// Goes past a space and a string with nothing special in it, and says where its text is.

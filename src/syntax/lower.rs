@@ -5,6 +5,7 @@ use super::lexer::{too_deep, unexpected};
 use super::mask::{Blanked, Masked, mask};
 use super::plain::Reader;
 use super::squeeze::Squeezed;
+use super::template::Literals;
 use super::{Span, SyntaxError, strings};
 use compact_str::CompactString;
 use hcl_edit::Span as HasSpan;
@@ -55,14 +56,6 @@ struct Lowering<'a> {
     text: &'a str,
     code: Squeezed,
     blanked: RefCell<Blanked>,
-}
-
-/// How the text of a template is read.
-#[derive(Clone, Copy)]
-enum Literals {
-    Quoted,
-    Heredoc { body: Span },
-    Opaque,
 }
 
 impl Lowering<'_> {
@@ -201,22 +194,8 @@ impl Lowering<'_> {
         }))
     }
 
-    fn heredoc_body(&self, span: Span) -> Span {
-        let source = span.of(self.text);
-        let line_after =
-            |newline: Option<usize>| newline.map_or(span.end, |at| span.start + at + 1);
-        Span::new(line_after(source.find('\n')), line_after(source.rfind('\n')))
-    }
-
     fn template<'t>(&self, span: Span, elements: impl Iterator<Item = &'t Element>) -> ExprKind {
-        let source = span.of(self.text);
-        let literals = if source.starts_with('"') {
-            Literals::Quoted
-        } else if source.starts_with("<<-") || source.contains('~') {
-            Literals::Opaque
-        } else {
-            Literals::Heredoc { body: self.heredoc_body(span) }
-        };
+        let literals = Literals::of(self.text, span);
         let elements: Vec<&Element> = elements.collect();
         match elements.as_slice() {
             [Element::Interpolation(only)] => ExprKind::Wrapped(Box::new(self.expr(&only.expr))),
@@ -231,33 +210,11 @@ impl Lowering<'_> {
         literals: Literals,
     ) -> Expr {
         let parts = elements.into_iter().map(|element| match element {
-            Element::Literal(literal) => self.literal(self.span(literal), literals),
+            Element::Literal(literal) => literals.read(self.text, self.span(literal)),
             Element::Interpolation(interpolation) => self.expr(&interpolation.expr),
             Element::Directive(directive) => self.directive(span, directive, literals),
         });
         let kind = ExprKind::Template(parts.collect());
-        Expr { span, kind }
-    }
-
-    fn literal(&self, span: Span, literals: Literals) -> Expr {
-        let kind = match literals {
-            Literals::Opaque => ExprKind::Opaque,
-            Literals::Heredoc { body } => {
-                let inside = self.text.get(span.start.max(body.start)..span.end.min(body.end));
-                ExprKind::String(strings::unescape_markers(inside.unwrap_or_default()).into())
-            }
-            Literals::Quoted => {
-                let decoded = strings::unescape(span.of(self.text)).unwrap_or_default();
-                let mut value = decoded.as_str();
-                if self.text[..span.start].ends_with("~}") {
-                    value = value.trim_start();
-                }
-                if ["${~", "%{~"].iter().any(|strip| self.text[span.end..].starts_with(strip)) {
-                    value = value.trim_end();
-                }
-                ExprKind::String(value.into())
-            }
-        };
         Expr { span, kind }
     }
 

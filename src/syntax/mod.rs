@@ -15,8 +15,10 @@ mod objects;
 mod outline;
 mod plain;
 mod runs;
+mod skim;
 mod squeeze;
 mod strings;
+mod template;
 pub mod trivia;
 
 pub use contents::Contents;

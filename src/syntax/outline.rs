@@ -1,7 +1,7 @@
 //! Finds a file's top-level items without parsing them, so that only the needed ones are parsed.
 
 use super::lexer::{Kind, Lexer, unexpected};
-use super::{Span, SyntaxError, runs};
+use super::{Span, SyntaxError, runs, skim};
 use std::hash::BuildHasher;
 
 pub struct Outlined {
@@ -18,7 +18,10 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
     while let Some(token) = lexer.next() {
         let token = token?;
         match (token.kind, &mut current) {
-            (Kind::Newline, _) if lexer.depth() == 0 => headings.extend(current.take()),
+            (Kind::Newline, _) if lexer.depth() == 0 => {
+                headings.extend(current.take());
+                lexer.skip_idle_lines();
+            }
             (Kind::Comment, _) => {}
             (Kind::Word, None) => {
                 let mut heading = Outlined { span: token.span, words: Default::default() };
@@ -44,21 +47,17 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
                 }
             }
         }
-        lexer.skip_filler();
+        if matches!(token.kind, Kind::Open(_)) && lexer.depth() == 1 {
+            lexer.skip_to(skim::closer(text, token.span.start).unwrap_or(token.span.end));
+        }
     }
     headings.extend(current);
     Ok(headings)
 }
 
 /// A hash of a kind and a first label. Other words may have the same one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key(u32);
-
-impl Key {
-    /// An empty label stands for them all.
-    pub fn of(kind: &str, label: &str) -> Self {
-        Self(foldhash::fast::FixedState::default().hash_one((kind, label)) as u32)
-    }
+pub fn key(kind: &str, label: &str) -> u32 {
+    foldhash::fast::FixedState::default().hash_one((kind, label)) as u32
 }
 
 /// For text that has no outline, whether a line could open a `kind "label"` block.

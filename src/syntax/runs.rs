@@ -44,12 +44,6 @@ pub fn word(bytes: &[u8]) -> usize {
     run(bytes, is_in_a_word)
 }
 
-/// Code that cannot open or close anything.
-#[inline]
-pub fn filler(bytes: &[u8]) -> usize {
-    run(bytes, |byte| is_in_a_word(byte) | is_among(byte, b" \t\n=,.:?"))
-}
-
 /// The text of a string or a heredoc, up to a byte that may mean more.
 #[inline]
 pub fn text(bytes: &[u8]) -> usize {

@@ -2,10 +2,12 @@
 
 use crate::syntax::ast::{self, ExprKind};
 use crate::syntax::{Attribute, Block, Expr};
+use std::cell::OnceCell;
 
 pub struct Declaration<'a> {
     pub block: Block<'a>,
     pub overrides: Vec<Block<'a>>,
+    repetition: OnceCell<Repetition<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +60,10 @@ impl<'a> Nested<'a> {
 }
 
 impl<'a> Declaration<'a> {
+    pub fn new(block: Block<'a>, overrides: Vec<Block<'a>>) -> Self {
+        Self { block, overrides, repetition: OnceCell::new() }
+    }
+
     pub fn kind(&self) -> &'a str {
         self.block.kind()
     }
@@ -104,13 +110,13 @@ impl<'a> Declaration<'a> {
     }
 
     pub fn repetition(&self) -> Repetition<'a> {
-        match (self.value("count"), self.value("for_each")) {
+        *self.repetition.get_or_init(|| match (self.value("count"), self.value("for_each")) {
             (Some(count), _) => Repetition::Count(count),
             (None, Some(for_each)) => Repetition::ForEach(for_each),
             (None, None) => self
                 .lifecycle("enabled")
                 .map_or(Repetition::Single, |it| Repetition::Enabled(it.value())),
-        }
+        })
     }
 
     pub fn lifecycle(&self, name: &str) -> Option<Attribute<'a>> {

@@ -47,6 +47,8 @@ pub struct Module<'a> {
     locals: OnceCell<RefCell<Locals<'a>>>,
     settings: OnceCell<Vec<Block<'a>>>,
     providers: OnceCell<Vec<Block<'a>>>,
+    /// By provider.
+    pub(super) provider_constraints: RefCell<HashMap<CompactString, Vec<&'a str>>>,
     pub(super) hidden_variables: OnceCell<BTreeSet<&'a str>>,
     pub(super) callees: OnceCell<Vec<(&'a str, &'a Module<'a>)>>,
     pub(super) with_callees: OnceCell<Vec<&'a Module<'a>>>,
@@ -64,6 +66,7 @@ impl<'a> Module<'a> {
             locals: OnceCell::new(),
             settings: OnceCell::new(),
             providers: OnceCell::new(),
+            provider_constraints: RefCell::default(),
             hidden_variables: OnceCell::new(),
             callees: OnceCell::new(),
             with_callees: OnceCell::new(),
@@ -172,7 +175,7 @@ impl<'a> Module<'a> {
     fn declared(&self, slot: &Slot<'a>) -> Option<&'a Declaration<'a>> {
         *slot.declaration.get_or_init(|| {
             let mut blocks = self.parse(slot.headings()).into_iter().filter_map(Item::as_block);
-            let declaration = Declaration { block: blocks.next()?, overrides: blocks.collect() };
+            let declaration = Declaration::new(blocks.next()?, blocks.collect());
             let shared = self.in_a_part(&declaration);
             shared.or_else(|| Some(self.session.arenas.declarations.alloc(declaration)))
         })

@@ -40,7 +40,7 @@ impl<'a> StateBlocks<'a> {
         };
         for block in root.module.blocks(kind) {
             let Some(address) = block.value(argument) else { continue };
-            let declaration = Declaration { block, overrides: Vec::new() };
+            let declaration = Declaration::new(block, Vec::new());
             let instances = root.instances(root.session.arenas.declarations.alloc(declaration));
             for instance in &instances.all {
                 let Some(parts) = parts(address, &instance.env) else { continue };

@@ -21,12 +21,16 @@ pub fn provider_held_below<'a>(
             .ok()?;
         Some(items.into_iter().find_map(Item::as_block)?.value("version")?.bare_text())
     });
-    let declared = scope.ancestry().flat_map(|scope| provider_constraints(scope.module, provider));
-    locked
-        .into_iter()
-        .chain(declared)
-        .find(|constraint| stays_below(constraint, version))
-        .map(str::to_owned)
+    let holds = |constraint: &&str| stays_below(constraint, version);
+    let declared = |scope: &'a Scope<'a>| {
+        let mut known = scope.module.provider_constraints.borrow_mut();
+        let all = known.entry(provider.into());
+        all.or_insert_with(|| provider_constraints(scope.module, provider))
+            .iter()
+            .copied()
+            .find(holds)
+    };
+    locked.filter(holds).or_else(|| scope.ancestry().find_map(declared)).map(str::to_owned)
 }
 
 /// The `required_version` that keeps Terraform below `version` in any of `modules`.

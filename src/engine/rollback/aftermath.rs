@@ -137,7 +137,7 @@ fn add_guards(
             ignored(declaration).into_iter().chain(attributes).map(str::to_owned).collect();
         guards.remove(|block| {
             let is_its = (block.label(0), block.label(1)) == (kind, name);
-            let earlier = Declaration { block, overrides: Vec::new() };
+            let earlier = Declaration::new(block, Vec::new());
             entries.extend(ignored(&earlier).into_iter().filter(|_| is_its).map(str::to_owned));
             is_its
         });

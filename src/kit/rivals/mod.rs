@@ -70,11 +70,11 @@ pub fn fights<'a>(context: &Context<'a>, contest: &impl Contest) -> Vec<Fight<'a
     if !may_fight(context, contest) {
         return Vec::new();
     }
-    let symbols = Symbols::new();
+    let symbols = &context.symbols;
     let mut fights: IndexMap<*const Declaration<'a>, Fight<'a>> = IndexMap::new();
     for top in tops(context) {
-        for claims in claims_by_object(context, top, contest, &symbols) {
-            for fight in fights_among(context, contest, &symbols, &claims) {
+        for claims in claims_by_object(context, top, contest, symbols) {
+            for fight in fights_among(context, contest, symbols, &claims) {
                 if fights.get(&std::ptr::from_ref(fight.resource)).is_none_or(|it| !it.drifts) {
                     fights.insert(fight.resource, fight);
                 }

@@ -3,7 +3,9 @@
 use crate::syntax::{Block, Expr, Item, trivia};
 use crate::terraform::trace::{Body, Branches, Step, Tracer, Trail};
 use crate::terraform::{Env, Instance, Origin, Scope, Value, providers};
-use std::cell::Cell;
+use compact_str::CompactString;
+use foldhash::HashMap;
+use std::cell::{Cell, RefCell};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
@@ -45,15 +47,23 @@ impl Symbol {
     }
 }
 
+type Argument<'a> = (*const Instance<'a>, CompactString);
+
 /// Each method gives `None` where it cannot tell.
 pub struct Symbols<'a> {
     tracer: Tracer<'a>,
     allowance: Cell<usize>,
+    /// Each with how much of the allowance it takes.
+    arguments: RefCell<HashMap<Argument<'a>, (Option<Symbol>, usize)>>,
 }
 
 impl<'a> Symbols<'a> {
-    pub(super) fn new() -> Self {
-        Self { tracer: Tracer::new(Branches::Taken), allowance: Cell::new(0) }
+    pub(in crate::kit) fn new() -> Self {
+        Self {
+            tracer: Tracer::new(Branches::Taken),
+            allowance: Cell::new(0),
+            arguments: RefCell::default(),
+        }
     }
 
     pub(super) fn renewed(&self) -> &Self {
@@ -62,6 +72,21 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn argument(&self, instance: &Instance<'a>, name: &str) -> Option<Symbol> {
+        let (key, before) = ((std::ptr::from_ref(instance), name.into()), self.allowance.get());
+        if let Some(&(symbol, cost)) = self.arguments.borrow().get(&key).filter(|it| it.1 < before)
+        {
+            self.allowance.set(before - cost);
+            return symbol;
+        }
+        let symbol = self.work_out_argument(instance, name);
+        // With a larger allowance, one that has run out might come out otherwise.
+        if self.allowance.get() > 0 {
+            self.arguments.borrow_mut().insert(key, (symbol, before - self.allowance.get()));
+        }
+        symbol
+    }
+
+    fn work_out_argument(&self, instance: &Instance<'a>, name: &str) -> Option<Symbol> {
         let value = instance.argument(name);
         match (value.as_text(), instance.declaration.value(name)) {
             (Some(text), _) => Some(Symbol::of_text(&text)),

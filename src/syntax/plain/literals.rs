@@ -3,6 +3,7 @@
 use super::Reader;
 use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::lexer::{Kind, Lexer};
+use crate::syntax::template::Literals;
 use crate::syntax::{Span, runs, strings};
 
 /// Any whole number of up to this many digits is exact as an `f64`.
@@ -28,13 +29,37 @@ impl Reader<'_> {
     }
 
     pub(super) fn heredoc(&mut self) -> Option<ExprKind> {
-        let mut tokens = Lexer::over(self.text, Span::new(self.at, self.text.len()));
+        let start = self.at;
+        let mut tokens = Lexer::over(self.text, Span::new(start, self.text.len()));
         tokens.next()?.ok().filter(|it| it.kind == Kind::HeredocOpen)?;
-        let last = tokens.map_while(Result::ok).find(|it| it.kind != Kind::Literal)?;
-        let source = &self.text[self.at..last.span.end];
-        self.at = last.span.end;
-        let is_plain = last.kind == Kind::HeredocClose && last.span.of(self.text).is_ascii();
-        is_plain.then(|| ExprKind::String(strings::heredoc(source)))
+        // The texts around the interpolations have the spans that the mask would give them.
+        let (mut text_start, mut parts) = (start + 1, Vec::new());
+        let close = loop {
+            let token = tokens.next()?.ok()?;
+            match (token.kind, token.span.of(self.text)) {
+                (Kind::Literal, _) => continue,
+                (Kind::HeredocClose, line) if line.is_ascii() => break token.span,
+                (Kind::TemplateOpen, "${") => self.at = token.span.end,
+                _ => return None,
+            }
+            let value = self.within(false, Self::expression)?;
+            self.take(b'}')?;
+            parts.push((Span::new(text_start, token.span.start), Some(value)));
+            text_start = self.at;
+            tokens.skip_to(self.at - 1);
+            tokens.next();
+        };
+        self.at = close.end;
+        let whole = Span::new(start, close.end);
+        if parts.is_empty() {
+            return Some(ExprKind::String(strings::heredoc(whole.of(self.text))));
+        }
+        parts.push((Span::new(text_start, close.end - 1), None));
+        let literals = Literals::of(self.text, whole);
+        let parts = parts.into_iter().flat_map(|(text, value)| {
+            (text.start < text.end).then(|| literals.read(self.text, text)).into_iter().chain(value)
+        });
+        Some(ExprKind::Template(parts.collect()))
     }
 
     pub(super) fn string(&mut self) -> Option<ExprKind> {

@@ -1,7 +1,7 @@
 //! Reads plain code: blocks, and expressions as they are usually written.
 //!
 //! Most code is plain, and reading it here is several times quicker than masking and parsing it.
-//! Anything else, valid or not, is left to hcl-edit: templates in heredocs, directives and every error.
+//! Anything else, valid or not, is left to hcl-edit: directives, rare spellings and every error.
 
 mod literals;
 mod operations;

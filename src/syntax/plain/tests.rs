@@ -7,7 +7,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use std::path::Path;
 
-const PLAIN_VALUES: [&str; 47] = [
+const PLAIN_VALUES: [&str; 50] = [
+    "<<E\n${a}${ b[\"c\"] } $${d} é\n  ${f(\n1)}\nE\n",
+    "[<<-END\r\n  a ${b}\r\n  END\r\n]",
+    "<<E\n~ ${f(<<F\n${a}\nF\n)}E\nE\n",
     "{ a.b = c.d\n 1 : 2, e.f[0] = 3, 1.5 = 4 }",
     "a[\n  b # one\n][c % 2]",
     "1 % 2 * 3 + 4 % 5",

@@ -2,7 +2,9 @@
 
 use super::listing::Listing;
 use crate::syntax::File;
+use compact_str::CompactString;
 use foldhash::HashMap;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
@@ -11,9 +13,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// Files past this much text are not kept, which bounds memory on any tree.
 const MAX_KEPT_BYTES: usize = 16 << 20;
 
+/// Files by their names.
+type Folder = BTreeMap<CompactString, Arc<File>>;
+
 #[derive(Default)]
 struct Kept {
-    files: HashMap<OsString, Arc<File>>,
+    files: HashMap<OsString, Folder>,
     bytes: usize,
     listings: HashMap<OsString, Arc<Listing>>,
 }
@@ -26,27 +31,36 @@ impl Disk {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `bytes` have just been read from `path`. `None` if there is no room for them.
-    pub fn keep(&self, path: &Path, bytes: &[u8]) -> Option<Arc<File>> {
-        let has_room = self.kept().bytes < MAX_KEPT_BYTES;
-        has_room.then(|| {
-            let (key, file) = (path.into(), Arc::new(File::from_bytes(path, bytes.to_vec())));
-            let mut kept = self.kept();
-            kept.bytes += bytes.len();
-            kept.files.insert(key, file.clone());
-            file
-        })
+    pub fn has_room(&self) -> bool {
+        self.kept().bytes < MAX_KEPT_BYTES
     }
 
-    pub fn file(&self, path: &Path) -> Arc<File> {
-        let kept = self.kept().files.get(path.as_os_str()).cloned();
-        kept.unwrap_or_else(|| Arc::new(File::read(path)))
+    /// `file` has just been read, as `name` in `dir`.
+    pub fn keep(&self, dir: &Path, name: &str, file: Arc<File>) {
+        let mut kept = self.kept();
+        kept.bytes += file.shown_text().len();
+        match kept.files.get_mut(dir.as_os_str()) {
+            Some(folder) => drop(folder.insert(name.into(), file)),
+            None => drop(kept.files.insert(dir.into(), Folder::from([(name.into(), file)]))),
+        }
     }
 
-    /// As `file`, but lets go of it, so that its parse trees can go when the caller is done.
-    pub(super) fn take(&self, path: &Path) -> Arc<File> {
-        let kept = self.kept().files.remove(path.as_os_str());
-        kept.unwrap_or_else(|| Arc::new(File::read(path)))
+    pub fn file(&self, dir: &Path, name: &str) -> Arc<File> {
+        let kept = self.kept().files.get(dir.as_os_str()).and_then(|it| it.get(name).cloned());
+        kept.unwrap_or_else(|| Arc::new(File::read(&dir.join(name))))
+    }
+
+    /// As `file`, but lets go of the folder, so that its parse trees can go when the caller is done.
+    pub(super) fn take<'n>(
+        &self,
+        dir: &Path,
+        names: impl Iterator<Item = &'n String>,
+    ) -> Vec<Arc<File>> {
+        let kept = self.kept().files.remove(dir.as_os_str()).unwrap_or_default();
+        let file = |name: &String| {
+            kept.get(name.as_str()).cloned().unwrap_or_else(|| self.file(dir, name))
+        };
+        names.map(file).collect()
     }
 
     /// A folder that cannot be read holds nothing.

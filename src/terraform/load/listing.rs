@@ -9,7 +9,7 @@ use std::path::Path;
 pub struct Listing {
     /// Links to files are among them.
     pub files: BTreeSet<String>,
-    /// Those of `files` that are links.
+    /// Every link, wherever it leads.
     pub links: BTreeSet<String>,
     /// Links to folders are not among them.
     pub folders: Vec<OsString>,
@@ -23,13 +23,16 @@ impl Listing {
             let Ok(kind) = entry.file_type() else { continue };
             if kind.is_dir() {
                 listing.folders.push(entry.file_name());
-            } else if (kind.is_file() || (kind.is_symlink() && entry.path().is_file()))
-                && let Ok(name) = entry.file_name().into_string()
-            {
+            } else if let Ok(name) = entry.file_name().into_string() {
                 listing.links.extend(kind.is_symlink().then(|| name.clone()));
-                files.push(name);
+                let is_file = kind.is_file() || (kind.is_symlink() && entry.path().is_file());
+                files.extend(is_file.then_some(name));
             }
         }
         Ok(Self { files: files.into_iter().collect(), ..listing })
+    }
+
+    pub fn may_have_folder(&self, name: &str) -> bool {
+        self.links.contains(name) || self.folders.iter().any(|it| it == name)
     }
 }

@@ -45,8 +45,8 @@ impl Source {
 
     pub fn on(disk: &Disk, dir: &Path, dialect: Dialect) -> Self {
         let names = &disk.listing(dir).files;
-        let files = loaded_names(names, dialect).map(|name| disk.take(&dir.join(name)));
-        Self { dialect, ..Self::of_files(dir, files.collect()) }
+        let files = disk.take(dir, loaded_names(names, dialect));
+        Self { dialect, ..Self::of_files(dir, files) }
     }
 }
 
@@ -145,7 +145,11 @@ pub fn file_size(path: &Path) -> Option<u64> {
 }
 
 pub fn repository_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|dir| dir.join(".git").exists())
+    path.ancestors().find(|dir| is_a_repository(dir))
+}
+
+pub fn is_a_repository(dir: &Path) -> bool {
+    dir.join(".git").exists()
 }
 
 /// Every `"./..."` or `"../..."` on a line that mentions `source` and is not commented out.

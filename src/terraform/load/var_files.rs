@@ -52,7 +52,7 @@ fn may_lend_var_files(dir: &Path, disk: &Disk) -> bool {
 /// Whether the var files in `dir` are its own. A folder with just a backend lends its files out.
 fn is_run_on_its_own(dir: &Path, disk: &Disk) -> bool {
     let declares = |name: &String| {
-        let file = disk.file(&dir.join(name));
+        let file = disk.file(dir, name);
         ["resource", "module", "variable"].iter().any(|kind| file.may_declare(kind, ""))
     };
     let names = &disk.listing(dir).files;

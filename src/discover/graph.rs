@@ -102,16 +102,12 @@ fn resolve(dir: &Path, source: &str, folders: &HashSet<&OsStr>) -> Option<PathBu
 
 /// The folders that are left when those that nothing remaining calls are peeled off.
 fn on_cycles(callers: &BTreeMap<PathBuf, BTreeSet<PathBuf>>) -> BTreeSet<PathBuf> {
-    let mut remaining: BTreeSet<&PathBuf> = callers.keys().collect();
+    let mut remaining: Vec<_> = callers.iter().collect();
     loop {
-        let is_free =
-            |dir: &&PathBuf| !callers[*dir].iter().any(|caller| remaining.contains(caller));
-        let free: Vec<&PathBuf> = remaining.iter().copied().filter(is_free).collect();
-        if free.is_empty() {
-            return remaining.into_iter().cloned().collect();
-        }
-        for dir in free {
-            remaining.remove(dir);
+        let dirs: HashSet<&OsStr> = remaining.iter().map(|it| it.0.as_os_str()).collect();
+        remaining.retain(|it| it.1.iter().any(|caller| dirs.contains(caller.as_os_str())));
+        if remaining.len() == dirs.len() {
+            return remaining.into_iter().map(|it| it.0.clone()).collect();
         }
     }
 }

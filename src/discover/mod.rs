@@ -192,13 +192,19 @@ pub fn scan(
         return Err(error(given.join(", ")));
     }
     files.retain(is_read);
-    scan.searches = Searches::of(files.iter_mut().filter_map(|it| it.searched.take()));
+    let searched: Vec<_> = files.iter_mut().filter_map(|it| it.searched.take()).collect();
     scan.errors.extend(errors.into_iter().map(Message::new));
     // Comparing paths is slow, so they are compared as plain text.
     let named: HashSet<&OsStr> = paths.iter().map(|path| path.as_os_str()).collect();
     let is_named = |file: &Found| named.contains(file.path.as_os_str());
     let wanted: Vec<&Found> = files.iter().filter(|it| !targets.is_excluded(&it.path)).collect();
-    scan.add_modules(&wanted, is_named);
+    let beside = || {
+        let in_folders =
+            wanted.iter().copied().filter(|it| !is_named(it) && !it.is_for_terragrunt());
+        (Searches::of(searched), graph::callees_outside(in_folders, &paths, prefilter, dialect))
+    };
+    let ((), (searches, unchecked)) = rayon::join(|| scan.add_modules(&wanted, is_named), beside);
+    scan.searches = searches;
     if targets.dialect.is_none() {
         scan.warnings.extend(twins::unread(&wanted, is_named, display));
     }
@@ -208,8 +214,6 @@ pub fn scan(
             || prefilter.passes_an_override_in(dir, &disk);
     });
 
-    let in_folders = wanted.into_iter().filter(|it| !is_named(it) && !it.is_for_terragrunt());
-    let unchecked = graph::callees_outside(in_folders, &paths, prefilter, dialect);
     scan.warnings.extend(graph::not_checked(&unchecked, display));
     if !scan.units.is_empty() || scan.modules.values().any(|module| module.is_candidate) {
         let around = possible_callers(&paths, &display.cwd, &disk);

@@ -49,8 +49,8 @@ impl Searched {
 pub struct Searches(foldhash::HashMap<usize, Searched>);
 
 impl Searches {
-    pub fn of(all: impl Iterator<Item = Searched>) -> Self {
-        Self(all.map(|it| (it.file.as_ptr().addr(), it)).collect())
+    pub fn of(all: Vec<Searched>) -> Self {
+        Self(all.into_iter().map(|it| (it.file.as_ptr().addr(), it)).collect())
     }
 
     fn of_file(&self, file: &File) -> Option<&Searched> {
@@ -199,7 +199,9 @@ impl<'c> Prefilter<'c> {
     }
 
     pub fn is_suspect(&self, text: &[u8]) -> bool {
-        self.damage.iter().any(|sign| sign.find(text).is_some())
+        // Most files have neither of the rare bytes in the signs.
+        let rare = memchr::memchr2(b'<', "“".as_bytes()[0], text);
+        rare.is_some() && self.damage.iter().any(|sign| sign.find(text).is_some())
     }
 }
 

@@ -95,18 +95,20 @@ pub fn walk(
     let repositories: BTreeSet<&Path> = folders.iter().filter_map(|it| it.1).collect();
     let lists = OnceLock::new();
     let list_all = || repositories.into_par_iter().map(|it| (it, walker.list(it))).collect();
-    let (lists, ()): (&Vec<_>, _) = rayon::join(
-        || lists.get_or_init(list_all),
-        || walker.read_ahead(folders.iter().map(|it| it.0.clone()), || lists.get().is_none()),
-    );
+    let meanwhile = || {
+        let rules: Vec<_> =
+            folders.par_iter().map(|it| Ignored::below(it.0, it.1.is_some())).collect();
+        walker.read_ahead(folders.iter().map(|it| it.0.clone()), || lists.get().is_none());
+        rules
+    };
+    let (lists, rules): (&Vec<_>, _) = rayon::join(|| lists.get_or_init(list_all), meanwhile);
     let names: BTreeMap<_, _> =
         lists.iter().map(|(it, list)| (*it, Tracked::names(list))).collect();
     walker.walked().files.reserve(names.values().map(Vec::len).sum());
-    folders.into_par_iter().for_each(|(dir, repository)| {
+    folders.into_par_iter().zip(rules).for_each(|((dir, repository), ignored)| {
         let tracked = repository.and_then(|top| {
             dir.strip_prefix(top).ok()?.iter().try_fold(Tracked::new(&names[top]), Tracked::below)
         });
-        let ignored = Ignored::below(dir, repository.is_some());
         walker.enter(dir, tracked.as_slice(), &ignored, repository);
     });
     let mut walked = std::mem::take(&mut *walker.walked());

@@ -273,7 +273,11 @@ impl<'l> Ledger<'l> {
 
     /// The same item in the file as it was read, or the nearest one around it that was there.
     fn in_original<'s>(&'s self, site: Site<'s>) -> (&'s File, Span) {
-        let original = self.original.files.iter().find(|file| file.path == site.file.path);
+        let original = self
+            .original
+            .files
+            .iter()
+            .find(|file| file.path.as_os_str() == site.file.path.as_os_str());
         let Some(original) = original.filter(|file| !std::ptr::eq(&***file, site.file)) else {
             return (site.file, site.span);
         };

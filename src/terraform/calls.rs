@@ -147,7 +147,9 @@ impl<'a> Module<'a> {
     }
 
     pub fn is_called(&self) -> bool {
-        self.session.workspace.graph.callers.contains_key(self.dir())
+        *self
+            .is_called
+            .get_or_init(|| self.session.workspace.graph.callers.contains_key(self.dir()))
     }
 
     /// The calls below which there may be a resource of this type.

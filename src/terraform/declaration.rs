@@ -8,6 +8,7 @@ pub struct Declaration<'a> {
     pub block: Block<'a>,
     pub overrides: Vec<Block<'a>>,
     repetition: OnceCell<Repetition<'a>>,
+    ignored_paths: OnceCell<Vec<Vec<&'a str>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +62,7 @@ impl<'a> Nested<'a> {
 
 impl<'a> Declaration<'a> {
     pub fn new(block: Block<'a>, overrides: Vec<Block<'a>>) -> Self {
-        Self { block, overrides, repetition: OnceCell::new() }
+        Self { block, overrides, repetition: OnceCell::new(), ignored_paths: OnceCell::new() }
     }
 
     pub fn kind(&self) -> &'a str {
@@ -124,7 +125,11 @@ impl<'a> Declaration<'a> {
     }
 
     /// Each entry of `ignore_changes` as a path without its indexes. `all` is the empty path.
-    fn ignored_paths(&self) -> Vec<Vec<&'a str>> {
+    fn ignored_paths(&self) -> &[Vec<&'a str>] {
+        self.ignored_paths.get_or_init(|| self.read_ignored_paths())
+    }
+
+    fn read_ignored_paths(&self) -> Vec<Vec<&'a str>> {
         let Some(list) = self.lifecycle("ignore_changes").map(Attribute::value) else {
             return Vec::new();
         };
@@ -139,14 +144,15 @@ impl<'a> Declaration<'a> {
 
     /// Whether `ignore_changes` covers all of the argument at `path`, such as `a.b`.
     pub fn ignores(&self, path: &str) -> bool {
-        let path: Vec<&str> = path.split('.').collect();
-        self.ignored_paths().iter().any(|ignored| path.starts_with(ignored))
+        let covers =
+            |ignored: &Vec<&str>| path.split('.').take(ignored.len()).eq(ignored.iter().copied());
+        self.ignored_paths().iter().any(covers)
     }
 
     /// Whether `ignore_changes` covers the argument at `path`, or any part of it.
     pub fn ignores_any_of(&self, path: &str) -> bool {
-        let parts: Vec<&str> = path.split('.').collect();
-        self.ignores(path) || self.ignored_paths().iter().any(|ignored| ignored.starts_with(&parts))
+        let overlaps = |ignored: &Vec<&str>| path.split('.').zip(ignored).all(|(a, b)| a == *b);
+        self.ignored_paths().iter().any(overlaps)
     }
 
     /// Whether `ignore_changes` covers one entry of the map at `path`.

@@ -1,6 +1,7 @@
 //! The instances that `count` and `for_each` make of a resource, data source or module call.
 
 use super::collection::{Builder, Entry, Kind};
+use super::memo::Memo;
 use super::secrets;
 use super::state::Stored;
 use super::value::{Origin, Value};
@@ -8,8 +9,7 @@ use super::{Declaration, Env, Repetition, Scope};
 use super::{Doubt, Hint};
 use crate::syntax::ast::{self, ExprKind};
 use crate::syntax::{Expr, quote};
-use foldhash::HashMap;
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::rc::{Rc, Weak};
 
 /// A larger `count` is treated as unknown.
@@ -25,8 +25,7 @@ pub struct Instance<'a> {
     /// Why it may not exist, or may stand for several.
     pub existence: Option<Doubt>,
     child: OnceCell<Option<&'a Scope<'a>>>,
-    /// `None` while it is being evaluated.
-    arguments: RefCell<HashMap<&'a str, Option<Value<'a>>>>,
+    arguments: Memo<'a, &'a str>,
     data_is_deferred: OnceCell<bool>,
     whole_doubt: OnceCell<Doubt>,
     this: Weak<Self>,
@@ -82,7 +81,7 @@ impl<'a> Instances<'a> {
                 key,
                 existence: gap.clone().filter(|_| !entry.certain),
                 child: OnceCell::new(),
-                arguments: RefCell::default(),
+                arguments: Memo::default(),
                 data_is_deferred: OnceCell::new(),
                 whole_doubt: OnceCell::new(),
                 this: this.clone(),
@@ -255,15 +254,12 @@ impl<'a> Instance<'a> {
 
     /// The value that the configuration gives an argument, or null.
     pub fn argument(&self, name: &str) -> Value<'a> {
-        if let Some(value) = self.arguments.borrow().get(name) {
-            let cycle = || Doubt::at_apply(format!("{name}, which refers to itself"));
-            return value.clone().unwrap_or_else(|| Value::unknown(cycle()));
-        }
         let Some(attribute) = self.declaration.attribute(name) else { return Value::Null };
-        self.arguments.borrow_mut().insert(attribute.name(), None);
-        let value = self.env.eval(attribute.value());
-        self.arguments.borrow_mut().insert(attribute.name(), Some(value.clone()));
-        value
+        self.arguments.get(
+            &attribute.name(),
+            || name.to_owned(),
+            || self.env.eval(attribute.value()),
+        )
     }
 
     /// What a reference to an attribute yields.

@@ -16,6 +16,7 @@ mod for_expression;
 mod functions;
 mod hidden;
 mod instances;
+mod memo;
 mod module;
 mod number;
 mod operators;

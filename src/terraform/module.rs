@@ -50,6 +50,7 @@ pub struct Module<'a> {
     /// By provider.
     pub(super) provider_constraints: RefCell<HashMap<CompactString, Vec<&'a str>>>,
     pub(super) hidden_variables: OnceCell<BTreeSet<&'a str>>,
+    pub(super) is_called: OnceCell<bool>,
     pub(super) callees: OnceCell<Vec<(&'a str, &'a Module<'a>)>>,
     pub(super) with_callees: OnceCell<Vec<&'a Module<'a>>>,
     /// For what a Terragrunt unit runs, the module of its source and that of its own files.
@@ -68,6 +69,7 @@ impl<'a> Module<'a> {
             providers: OnceCell::new(),
             provider_constraints: RefCell::default(),
             hidden_variables: OnceCell::new(),
+            is_called: OnceCell::new(),
             callees: OnceCell::new(),
             with_callees: OnceCell::new(),
             parts: OnceCell::new(),

@@ -2,12 +2,12 @@
 
 use super::constraint::constrain;
 use super::instances::Instances;
+use super::memo::Memo;
 use super::referrers::Referrers;
 use super::value::Value;
 use super::{Declaration, Env, Instance, Module, Root, RootId, Session};
 use super::{Doubt, Hint};
 use crate::syntax::Expr;
-use compact_str::CompactString;
 use foldhash::HashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -29,8 +29,10 @@ pub struct Scope<'a> {
     pub session: &'a Session<'a>,
     pub module: &'a Module<'a>,
     parent: Parent<'a>,
-    /// `None` while it is being evaluated.
-    values: RefCell<HashMap<(&'static str, CompactString), Option<Value<'a>>>>,
+    variables: Memo<'a, String>,
+    locals: Memo<'a, String>,
+    outputs: Memo<'a, String>,
+    declared: Memo<'a, Address<'a>>,
     instances: RefCell<HashMap<Address<'a>, Rc<Instances<'a>>>>,
     /// Values for expressions that cannot be evaluated, by their canonical text.
     assumptions: RefCell<HashMap<String, Value<'a>>>,
@@ -45,7 +47,10 @@ impl<'a> Scope<'a> {
             session: module.session,
             module,
             parent,
-            values: RefCell::default(),
+            variables: Memo::default(),
+            locals: Memo::default(),
+            outputs: Memo::default(),
+            declared: Memo::default(),
             instances: RefCell::default(),
             assumptions: RefCell::default(),
             tree: OnceCell::new(),
@@ -193,79 +198,74 @@ impl<'a> Scope<'a> {
         self.assumptions.borrow().get(&expr.canonical()).cloned()
     }
 
-    fn cached(
-        &self,
-        namespace: &'static str,
-        name: &str,
-        evaluate: impl FnOnce() -> Value<'a>,
-    ) -> Value<'a> {
-        let key = (namespace, CompactString::from(name));
-        if let Some(known) = self.values.borrow().get(&key) {
-            let cycle = || Doubt::at_apply(format!("{namespace}.{name}, which refers to itself"));
-            return known.clone().unwrap_or_else(|| Value::unknown(cycle()));
-        }
-        self.values.borrow_mut().insert(key.clone(), None);
-        let value = evaluate();
-        self.values.borrow_mut().insert(key, Some(value.clone()));
-        value
-    }
-
     pub(super) fn local(&'a self, name: &str) -> Value<'a> {
-        self.cached("local", name, || match self.module.local(name) {
-            Some(expr) => self.env().eval(expr),
-            None => Value::unknown(Doubt::new(format!("local.{name}, which is not defined"))),
-        })
+        self.locals.get(
+            name,
+            || format!("local.{name}"),
+            || match self.module.local(name) {
+                Some(expr) => self.env().eval(expr),
+                None => Value::unknown(Doubt::new(format!("local.{name}, which is not defined"))),
+            },
+        )
     }
 
     pub(super) fn output(&'a self, name: &str) -> Value<'a> {
-        self.cached("output", name, || match self.module.declaration("output", "", name) {
-            Some(output) => {
-                hidden_if_marked(output, self.env().eval_or_null(output.value("value")))
-            }
-            None => {
-                Value::unknown(Doubt::at_apply(format!("the output {name}, which is not defined")))
-            }
-        })
+        self.outputs.get(
+            name,
+            || format!("output.{name}"),
+            || match self.module.declaration("output", "", name) {
+                Some(output) => {
+                    hidden_if_marked(output, self.env().eval_or_null(output.value("value")))
+                }
+                None => Value::unknown(Doubt::at_apply(format!(
+                    "the output {name}, which is not defined"
+                ))),
+            },
+        )
     }
 
     pub(super) fn variable(&'a self, name: &str) -> Value<'a> {
-        self.cached("var", name, || {
-            let declaration = self.module.declaration("variable", "", name);
-            let setting = |name: &str| declaration.and_then(|it| it.value(name));
-            let default = || setting("default").map(|default| self.env().eval(default));
-            let value = match &self.parent {
-                Parent::Unknown => {
-                    Some(Value::unknown(Doubt::new(format!("var.{name}, which a caller sets"))))
+        self.variables.get(
+            name,
+            || format!("var.{name}"),
+            || {
+                let declaration = self.module.declaration("variable", "", name);
+                let setting = |name: &str| declaration.and_then(|it| it.value(name));
+                let default = || setting("default").map(|default| self.env().eval(default));
+                let value = match &self.parent {
+                    Parent::Unknown => {
+                        Some(Value::unknown(Doubt::new(format!("var.{name}, which a caller sets"))))
+                    }
+                    Parent::Root(root) => root.variable(self, name, setting("type"), default),
+                    Parent::Call(call) | Parent::Pinned(call) => call
+                        .declaration
+                        .value(name)
+                        .map(|argument| call.env.eval(argument))
+                        .or_else(default),
+                };
+                let rejects_null =
+                    setting("nullable").is_some_and(|nullable| nullable.bare_text() == "false");
+                let value = if rejects_null && value.as_ref().is_some_and(Value::is_null) {
+                    default()
+                } else {
+                    value
+                };
+                let value = match (value, setting("type")) {
+                    (Some(value), Some(declared)) => constrain(&self.env(), &value, declared),
+                    (Some(value), None) => value,
+                    (None, _) if self.call().is_some() => Value::unknown(Doubt::new(format!(
+                        "var.{name}, which the caller does not set"
+                    ))),
+                    (None, _) => Value::unknown(
+                        Doubt::new(format!("var.{name}")).with_hint(Hint::VarOrVarFile),
+                    ),
+                };
+                match declaration {
+                    Some(declaration) => hidden_if_marked(declaration, value),
+                    None => value,
                 }
-                Parent::Root(root) => root.variable(self, name, setting("type"), default),
-                Parent::Call(call) | Parent::Pinned(call) => call
-                    .declaration
-                    .value(name)
-                    .map(|argument| call.env.eval(argument))
-                    .or_else(default),
-            };
-            let rejects_null =
-                setting("nullable").is_some_and(|nullable| nullable.bare_text() == "false");
-            let value = if rejects_null && value.as_ref().is_some_and(Value::is_null) {
-                default()
-            } else {
-                value
-            };
-            let value = match (value, setting("type")) {
-                (Some(value), Some(declared)) => constrain(&self.env(), &value, declared),
-                (Some(value), None) => value,
-                (None, _) if self.call().is_some() => {
-                    Value::unknown(Doubt::new(format!("var.{name}, which the caller does not set")))
-                }
-                (None, _) => {
-                    Value::unknown(Doubt::new(format!("var.{name}")).with_hint(Hint::VarOrVarFile))
-                }
-            };
-            match declaration {
-                Some(declaration) => hidden_if_marked(declaration, value),
-                None => value,
-            }
-        })
+            },
+        )
     }
 
     /// A resource, data source or module call.
@@ -281,9 +281,11 @@ impl<'a> Scope<'a> {
                 Doubt::at_apply(cause)
             });
         };
-        self.cached("declared", &declaration.address(), || {
-            self.instances(declaration).to_value(declaration)
-        })
+        self.declared.get(
+            &std::ptr::from_ref(declaration),
+            || declaration.address(),
+            || self.instances(declaration).to_value(declaration),
+        )
     }
 }
 

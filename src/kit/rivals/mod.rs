@@ -8,7 +8,7 @@ use super::{Context, Finding, Fix, Refusal, Site};
 use crate::terraform::{Declaration, Instance, Module, Scope};
 use indexmap::IndexMap;
 use std::cell::OnceCell;
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
@@ -113,7 +113,9 @@ impl<'a> Fight<'a> {
 fn may_fight<'a>(context: &Context<'a>, contest: &impl Contest) -> bool {
     let Some(relatives) = context.relatives() else { return true };
     // If a root's resource claims an object of this module, the fight is told there.
-    let others = relatives.iter().filter(|it| it.is_called() && it.dir() != context.module.dir());
+    let others = relatives
+        .iter()
+        .filter(|it| it.is_called() && it.dir().as_os_str() != context.module.dir().as_os_str());
     let (types, mut taken) = ([contest.exclusive(), contest.additive()].concat(), HashSet::new());
     [&context.module].into_iter().chain(others).any(|module| {
         let mut resources = types.iter().flat_map(|name| module.resources(name));
@@ -147,10 +149,19 @@ fn claims_by_object<'a, C: Contest>(
     if !instances.is_empty() {
         instances.extend(of_types(contest.additive()));
     }
-    instances.sort_by_cached_key(|it| {
-        let block = it.declaration.block;
-        let depth = it.env.scope.ancestry().count();
-        (!contest.is_object(it.declaration), Reverse(depth), &block.file.path, block.span.start)
+    let rank = |it: &Instance<'a>| {
+        (!contest.is_object(it.declaration), Reverse(it.env.scope.ancestry().count()))
+    };
+    instances.sort_by(|one, other| {
+        let [first, second] = [one, other].map(|it| it.declaration.block);
+        let by_file = || match std::ptr::eq(first.file, second.file) {
+            true => Ordering::Equal,
+            false => first.file.path.cmp(&second.file.path),
+        };
+        rank(one)
+            .cmp(&rank(other))
+            .then_with(by_file)
+            .then(first.span.start.cmp(&second.span.start))
     });
     // A fight is told at the later claim, so what follows this module's last is another's to tell.
     let last_own = instances.iter().rposition(|it| is_written_in(context.module, it));
@@ -199,7 +210,7 @@ fn is_written_in(module: &Module<'_>, instance: &Instance<'_>) -> bool {
     // Under Terragrunt, one scope has the files of the unit and of its source.
     let file = instance.declaration.block.file;
     let home = file.path.parent().filter(|_| file.generator.is_none());
-    home.unwrap_or(instance.env.scope.module.dir()) == module.dir()
+    home.unwrap_or(instance.env.scope.module.dir()).as_os_str() == module.dir().as_os_str()
 }
 
 /// True if the two exist together or not at all, false if one is optional, and `None` if each has

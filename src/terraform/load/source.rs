@@ -90,8 +90,10 @@ impl Loaded {
     }
 
     pub fn local_sources(&self) -> &BTreeSet<String> {
-        let of_file = |file: &Arc<File>| local_sources(file.text.as_bytes());
-        self.local_sources.get_or_init(|| self.source.files.iter().flat_map(of_file).collect())
+        self.local_sources.get_or_init(|| {
+            let unclear = self.damaged_files().flat_map(|it| local_sources(it.text.as_bytes()));
+            self.local_calls().iter().map(|it| it.1.clone()).chain(unclear).collect()
+        })
     }
 }
 

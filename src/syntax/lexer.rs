@@ -1,6 +1,6 @@
 //! Tokens with checked brackets, for the jobs that need no tree: outlines, masks and layout.
 
-use super::{Span, SyntaxError, runs};
+use super::{Span, SyntaxError, runs, skim};
 
 /// hcl-edit's own limit.
 pub const MAX_NESTING: usize = 64;
@@ -95,6 +95,13 @@ impl<'a> Lexer<'a> {
             Some(runs::text(inside)).filter(|it| *it > 0 && inside.get(*it) == Some(&b'"'))?;
         self.at += length + 3;
         Some(Span::new(self.at - 1 - length, self.at - 1))
+    }
+
+    /// Goes past a space and a `{ }` that can be skimmed, and says where that ends.
+    pub fn skip_body(&mut self) -> Option<usize> {
+        self.rest().starts_with(b" {").then_some(())?;
+        self.at = skim::closer(self.text, self.at + 1)? + 1;
+        Some(self.at)
     }
 
     fn rest(&self) -> &'a [u8] {

@@ -32,6 +32,9 @@ pub fn outline(text: &str) -> Result<Vec<Outlined>, SyntaxError> {
                     (*word, heading.span.end) = (label, label.end + 1);
                     next_word += 1;
                 }
+                if let Some(end) = lexer.skip_body() {
+                    (heading.span.end, next_word) = (end, heading.words.len());
+                }
                 current = Some(heading);
             }
             (_, None) => return Err(unexpected(text, token.span.start)),

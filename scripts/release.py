@@ -19,6 +19,8 @@ import venv
 import zipfile
 from pathlib import Path
 
+import training
+
 PROJECT = Path(__file__).resolve().parent.parent
 TARGETS = [
     "x86_64-unknown-linux-gnu",
@@ -42,17 +44,20 @@ def rustc_says(*arguments: str) -> str:
     return subprocess.check_output(["rustc", "--print", *arguments], text=True).strip()
 
 
-def settings(target: str, host: str) -> tuple[list[str], dict[str, str]]:
+def settings(
+    target: str, host: str, rustflags: str
+) -> tuple[list[str], dict[str, str]]:
     """maturin's flags and cargo's variables for one target."""
     if not Path(rustc_says("target-libdir", "--target", target)).is_dir():
         raise ReleaseError(
             f"there is no standard library for {target}; run `rustup target add {target}`"
         )
-    if "apple" in target:
-        # macOS has no static C library.
-        return ([] if "apple" in host else ["--zig"]), {}
     prefix = "CARGO_TARGET_" + target.upper().replace("-", "_")
-    variables = {f"{prefix}_RUSTFLAGS": "-C target-feature=+crt-static"}
+    # macOS has no static C library.
+    static = "" if "apple" in target else "-C target-feature=+crt-static"
+    variables = {f"{prefix}_RUSTFLAGS": f"{static} {rustflags}".strip()}
+    if "apple" in target:
+        return ([] if "apple" in host else ["--zig"]), variables
     if "windows" in target:
         if "windows" not in host:
             raise ReleaseError(
@@ -68,8 +73,10 @@ def settings(target: str, host: str) -> tuple[list[str], dict[str, str]]:
     return ["--compatibility", "manylinux_2_17"], variables
 
 
-def build_wheel(target: str, host: str, profile: str, out: Path) -> Path:
-    flags, variables = settings(target, host)
+def build_wheel(
+    target: str, host: str, profile: str, out: Path, rustflags: str = ""
+) -> Path:
+    flags, variables = settings(target, host, rustflags)
     with tempfile.TemporaryDirectory() as scratch:
         command = [
             sys.executable,
@@ -87,14 +94,31 @@ def build_wheel(target: str, host: str, profile: str, out: Path) -> Path:
         return Path(shutil.move(wheel, out / wheel.name))
 
 
-def build_archive(target: str, wheel: Path) -> Path:
-    """The archive holds the very binary that the wheel does."""
+def build_trained_wheel(host: str, profile: str, out: Path, profdata: str) -> Path:
+    """Builds twice: first to count where the time goes, and then to optimise for that."""
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        counting = build_wheel(host, host, profile, scratch, "-C profile-generate")
+        program, content = program_in(counting, host)
+        (scratch / program).write_bytes(content)
+        (scratch / program).chmod(0o755)
+        counts = training.record(scratch / program, profdata, scratch)
+        return build_wheel(host, host, profile, out, f"-C profile-use={counts}")
+
+
+def program_in(wheel: Path, target: str) -> tuple[str, bytes]:
     program = "tfsettle.exe" if "windows" in target else "tfsettle"
     with zipfile.ZipFile(wheel) as contents:
         (inside,) = (
             name for name in contents.namelist() if name.endswith(f"/scripts/{program}")
         )
-        files = {program: contents.read(inside)}
+        return program, contents.read(inside)
+
+
+def build_archive(target: str, wheel: Path) -> Path:
+    """The archive holds the very binary that the wheel does."""
+    program, binary = program_in(wheel, target)
+    files = {program: binary}
     files |= {name: (PROJECT / name).read_bytes() for name in ["LICENSE", "README.md"]}
     stem = f"tfsettle-{version()}-{target}"
     if "windows" in target:
@@ -161,7 +185,14 @@ def main() -> int:
     parser.add_argument(
         "--tag", help="refuse to build unless this is v and the version in Cargo.toml"
     )
+    parser.add_argument(
+        "--profdata",
+        metavar="PROGRAM",
+        help="the llvm-profdata of rustc's LLVM version; with it, this machine's target is optimised by a profile",
+    )
     arguments = parser.parse_args()
+    if arguments.profdata is not None and not shutil.which(arguments.profdata):
+        parser.error(f"--profdata names no program: {arguments.profdata}")
     host = rustc_says("host-tuple")
     targets: list[str] = arguments.targets or [host]
     if unknown := [target for target in targets if target not in TARGETS]:
@@ -178,7 +209,12 @@ def main() -> int:
     status = 0
     for target in targets:
         try:
-            wheel = build_wheel(target, host, arguments.profile, out)
+            if target == host and arguments.profdata:
+                wheel = build_trained_wheel(
+                    host, arguments.profile, out, arguments.profdata
+                )
+            else:
+                wheel = build_wheel(target, host, arguments.profile, out)
             if target == host:
                 try_wheel(wheel)
             for path in [wheel, build_archive(target, wheel)]:

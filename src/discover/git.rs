@@ -33,8 +33,7 @@ pub fn command(repository: &Path) -> Command {
 pub fn output(command: &mut Command) -> Result<String, Error> {
     let output = command.output()?;
     if output.status.success() {
-        Ok(String::from_utf8(output.stdout)
-            .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned()))
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     } else {
         let said = String::from_utf8_lossy(&output.stderr);
         Err(Error::Failed(said.lines().next().unwrap_or_default().to_owned()))

@@ -8,7 +8,8 @@ use super::lexer::Lexer;
 use wide::u8x16;
 
 const CHUNK: usize = 64;
-/// A heredoc may nest as deeply again, which is still within the lexer's limit.
+/// How many frames may be open. A `Stack` holds 31, and a heredoc inside may add this many again
+/// without reaching the lexer's limit.
 const MAX_DEPTH: usize = 28;
 
 /// The frames. An interpolation counts as a brace.
@@ -107,7 +108,7 @@ pub fn closer(text: &str, open: usize) -> Option<usize> {
     }
 }
 
-/// A bit for each byte that is no gap, part of a name or simple sign, and a bit for each line end.
+/// Two masks: the bytes other than gaps, names and simple signs, and the line ends.
 #[inline(always)]
 fn marks(chunk: &[u8; CHUNK]) -> (u64, u64) {
     let (mut dull, mut line_ends) = (0, 0);

@@ -104,7 +104,7 @@ impl<'a> Module<'a> {
         known.or_else(|| module_folder(self.dir(), source))
     }
 
-    /// What looks like a local source in the text, with the module there. Nothing is parsed.
+    /// What looks like a local source in its calls, with the module there. Nothing is parsed.
     fn likely_callees(&self) -> &[(&'a str, &'a Self)] {
         self.callees.get_or_init(|| {
             let callee =

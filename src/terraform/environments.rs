@@ -20,14 +20,10 @@ type Names<'a> = BTreeSet<&'a str>;
 impl<'a> Root<'a> {
     /// This root as asked for, with no flags, and with each var file in sight.
     pub(super) fn environments(&'a self) -> Vec<&'a Self> {
-        let exported = &self.module.session.workspace.inputs.environment;
-        let is_flagged = self.flags().len() > self.standing_flags.len();
-        if !self.module.declares("variable", "")
-            || (!is_flagged && exported.is_empty() && self.spare_files().is_empty())
-        {
+        let variables = self.module.declarations("variable", "");
+        if variables.is_empty() {
             return vec![self];
         }
-        let variables = self.module.declarations("variable", "");
         let declared: Names<'a> = variables.iter().map(|it| it.name()).collect();
         let mut files: Vec<(&'a File, Names<'a>)> = self
             .deployed_files()
@@ -35,7 +31,9 @@ impl<'a> Root<'a> {
             .map(|file| (file, names_in(file, &declared)))
             .collect();
         files.retain(|(_, names)| !names.is_empty());
-        let has_flags = is_flagged || declared.iter().any(|name| exported.contains_key(*name));
+        let exported = &self.module.session.workspace.inputs.environment;
+        let has_flags = self.flags().len() > self.standing_flags.len()
+            || declared.iter().any(|name| exported.contains_key(*name));
         if files.is_empty() && !has_flags {
             return vec![self];
         }

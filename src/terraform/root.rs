@@ -5,7 +5,6 @@ use super::environments::Environment;
 use super::state::State;
 use super::terragrunt::Unit;
 use super::value::Value;
-use super::var_files::is_automatic;
 use super::{Doubt, Hint};
 use super::{Module, RootId, Scope, load};
 use crate::syntax::{Expr, File, Item};
@@ -255,18 +254,11 @@ impl<'a> Root<'a> {
         }
         self.spare_files.get_or_init(|| {
             let workspace = self.module.session.workspace;
-            let nearby = workspace.var_files_near(&self.dir);
-            let is_loaded_unasked = |path: &PathBuf| {
-                path.parent() == Some(&self.dir)
-                    && path.file_name().is_some_and(|it| is_automatic(&it.to_string_lossy()))
-            };
-            if self.unit.is_none() && nearby.iter().all(is_loaded_unasked) {
-                return Vec::new();
-            }
             let mut taken = self.assignments().loaded.clone();
             // The files of its other workspaces say nothing about this one.
             let configured = workspace.inputs.roots.var_files(&self.dir);
             taken.extend(configured.filter(|_| self.workspace.is_some()));
+            let nearby = workspace.var_files_near(&self.dir);
             let spare = nearby.iter().filter(|path| !taken.contains(path));
             spare.map(|path| self.read(path)).collect()
         })

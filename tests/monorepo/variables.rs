@@ -121,6 +121,19 @@ fn a_var_file_that_does_not_parse_gives_no_id() {
 }
 
 #[test]
+fn a_broken_variable_or_var_file_is_named_even_if_no_value_is_read() {
+    let main = format!("{PROVIDER}variable \"unread\" {{}}\n{}", group("name = \"web\""));
+    let pattern = "version = 1\nroot \"a*\" {\n  var_files = [\"live.vars\"]\n}\n";
+    for (path, text, said, status) in [
+        ("app/terraform.tfvars", "unread = {", "app/terraform.tfvars:1:10", 0),
+        (".tfsettle.hcl", pattern, "app/live.vars:1:1", 0),
+        ("app/more.tf", "variable \"odd\" {\n  default = 1 2\n}\n", "app/more.tf:2:", 2),
+    ] {
+        Tree::repo(&[("app/main.tf", &main), (path, text)]).run(&[]).exits(status).says(said);
+    }
+}
+
+#[test]
 fn a_sensitive_value_is_never_printed() {
     let variable = "variable \"name\" {\n  sensitive = true\n}\n";
     let tree = Tree::repo(&[

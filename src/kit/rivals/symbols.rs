@@ -53,7 +53,7 @@ type Argument<'a> = (*const Instance<'a>, CompactString);
 pub struct Symbols<'a> {
     tracer: Tracer<'a>,
     allowance: Cell<usize>,
-    /// Each with how much of the allowance it takes.
+    /// The symbols that have been worked out, each with how much of the allowance it took.
     arguments: RefCell<HashMap<Argument<'a>, (Option<Symbol>, usize)>>,
 }
 

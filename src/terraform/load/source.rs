@@ -89,6 +89,7 @@ impl Loaded {
         self.local_calls.get_or_init(|| self.headings("module", "").flat_map(of_call).collect())
     }
 
+    /// Those of `local_calls`, and any in a file whose blocks cannot be told apart.
     pub fn local_sources(&self) -> &BTreeSet<String> {
         self.local_sources.get_or_init(|| {
             let unclear = self.damaged_files().flat_map(|it| local_sources(it.text.as_bytes()));

@@ -160,7 +160,7 @@ impl Workspace {
         source
     }
 
-    /// What is known of `source` already, if it is still as it was loaded.
+    /// The cached module if `source` has its very files, and else a new one.
     pub fn shared(&self, source: Source) -> Arc<Loaded> {
         let known = self.cache().sources.get(source.dir.as_os_str()).cloned();
         let is_the_same = |it: &Arc<Loaded>| {

@@ -53,7 +53,7 @@ pub fn not_checked(callees: &BTreeSet<PathBuf>, paths: &Paths) -> Option<Message
 pub fn build(files: &[Found], scan: &mut Scan) -> CallGraph {
     let calls: HashSet<(&Path, &str)> = files
         .iter()
-        .filter(|file| !file.is_for_terragrunt())
+        .filter(|file| !file.is_for_terragrunt)
         .flat_map(|file| file.sources.iter().map(|source| (&*file.dir, source.as_str())))
         .collect();
     let folders: HashSet<&OsStr> = files.iter().map(|file| file.dir.as_os_str()).collect();

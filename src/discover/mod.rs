@@ -140,7 +140,7 @@ impl Scan {
         let mut modules: HashMap<&OsStr, ScannedModule> = HashMap::new();
         for file in files {
             let dir = &*file.dir;
-            if file.is_for_terragrunt() {
+            if file.is_for_terragrunt {
                 self.units.insert(dir.to_owned());
                 continue;
             }
@@ -199,8 +199,7 @@ pub fn scan(
     let is_named = |file: &Found| named.contains(file.path.as_os_str());
     let wanted: Vec<&Found> = files.iter().filter(|it| !targets.is_excluded(&it.path)).collect();
     let beside = || {
-        let in_folders =
-            wanted.iter().copied().filter(|it| !is_named(it) && !it.is_for_terragrunt());
+        let in_folders = wanted.iter().copied().filter(|it| !is_named(it) && !it.is_for_terragrunt);
         (Searches::of(searched), graph::callees_outside(in_folders, &paths, prefilter, dialect))
     };
     let ((), (searches, unchecked)) = rayon::join(|| scan.add_modules(&wanted, is_named), beside);
@@ -220,10 +219,9 @@ pub fn scan(
         scan.warnings.extend(around.warnings(display));
         files.extend(around.files.into_iter().filter(is_read));
     }
-    let computing =
-        files.iter().filter(|file| file.has_computed_source && !file.is_for_terragrunt());
+    let computing = files.iter().filter(|file| file.has_computed_source && !file.is_for_terragrunt);
     scan.computing = computing.map(|file| file.dir.to_path_buf()).collect();
-    for file in files.iter_mut().filter(|file| !file.is_for_terragrunt()) {
+    for file in files.iter_mut().filter(|file| !file.is_for_terragrunt) {
         scan.git_sources.extend(file.git_sources.drain(..).map(|it| (file.dir.clone(), it)));
     }
     scan.add_shared_files(&files);

@@ -38,12 +38,6 @@ pub struct Searched {
     is_ascii: bool,
 }
 
-impl Searched {
-    pub fn file(&self) -> Option<Arc<File>> {
-        self.file.upgrade()
-    }
-}
-
 /// By the address of each file, which its weak reference keeps from being used again.
 #[derive(Default)]
 pub struct Searches(foldhash::HashMap<usize, Searched>);

@@ -19,7 +19,7 @@ impl Finder<'_> {
     /// `scan.units` holds the folders with Terragrunt's files under the paths, and becomes the units.
     pub fn add(&self, files: &[Found], scan: &mut Scan, graph: &mut CallGraph) {
         let folders = |is_stack: bool| -> BTreeSet<&Path> {
-            let found = files.iter().filter(|it| it.is_for_terragrunt());
+            let found = files.iter().filter(|it| it.is_for_terragrunt);
             let found = found.filter(|it| it.path.ends_with(terragrunt::STACK_FILE) == is_stack);
             found.filter_map(|it| it.path.parent()).collect()
         };

@@ -27,6 +27,7 @@ pub struct Found {
     pub path: PathBuf,
     pub dir: Arc<Path>,
     pub is_for_tofu: bool,
+    pub is_for_terragrunt: bool,
     pub link_target: Option<PathBuf>,
     pub has_trigger: bool,
     /// What the search found, if the text is kept for the analysis.
@@ -37,14 +38,6 @@ pub struct Found {
     pub sources: Vec<String>,
     pub git_sources: Vec<String>,
     pub has_computed_source: bool,
-}
-
-impl Found {
-    /// No other file with these extensions is found.
-    pub fn is_for_terragrunt(&self) -> bool {
-        let path = self.path.as_os_str().as_encoded_bytes();
-        path.ends_with(b".hcl") || path.ends_with(b".hcl.json")
-    }
 }
 
 #[derive(Default)]
@@ -169,11 +162,11 @@ impl Walker<'_> {
         };
         let is_searched =
             |name: &&String| source::is_configuration(name) || terragrunt::is_entry_point(name);
-        let found: Vec<Found> =
-            listing.files.iter().filter(is_searched).filter_map(search).collect();
-        // It takes much less time while the text is still in the processor's cache.
-        if found.iter().any(|it| it.has_trigger) {
-            found.iter().filter_map(|it| it.searched.as_ref()?.file()).for_each(|it| it.index());
+        let searched: Vec<&String> = listing.files.iter().filter(is_searched).collect();
+        let found: Vec<Found> = searched.iter().copied().filter_map(search).collect();
+        // An ignored file would be read for the index, outside the limit on what is kept.
+        if found.len() == searched.len() && found.iter().any(|it| it.has_trigger) {
+            self.disk.index(dir, source::Dialect::default());
         }
         self.walked().files.extend(found);
 
@@ -206,6 +199,7 @@ impl Walker<'_> {
                 git_sources: source::git_sources(calls),
                 has_computed_source: source::may_compute_a_source(calls),
                 is_for_tofu: source::is_for_tofu(name),
+                is_for_terragrunt: terragrunt::is_entry_point(name),
                 link_target,
                 dir,
                 path,

@@ -207,11 +207,6 @@ impl File {
         }
     }
 
-    /// Finds the top-level items now, and not when they are first asked for.
-    pub fn index(&self) {
-        let _ = self.entries();
-    }
-
     fn is_refused(&self) -> bool {
         (self.text.is_empty() || self.path.as_os_str().as_encoded_bytes().ends_with(b".json"))
             && matches!(self.entries.get(), Some(Err(_)))

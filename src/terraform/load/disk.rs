@@ -1,6 +1,7 @@
 //! The files and folders that a run has read, so that it need not read them again.
 
 use super::listing::Listing;
+use super::source::{Dialect, Loaded, Source};
 use crate::syntax::File;
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -13,12 +14,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// Files past this much text are not kept, which bounds memory on any tree.
 const MAX_KEPT_BYTES: usize = 16 << 20;
 
-/// Files by their names.
-type Folder = BTreeMap<CompactString, Arc<File>>;
+#[derive(Default)]
+struct Folder {
+    files: BTreeMap<CompactString, Arc<File>>,
+    module: Option<Arc<Loaded>>,
+}
 
 #[derive(Default)]
 struct Kept {
-    files: HashMap<OsString, Folder>,
+    folders: HashMap<OsString, Folder>,
     bytes: usize,
     listings: HashMap<OsString, Arc<Listing>>,
 }
@@ -39,28 +43,46 @@ impl Disk {
     pub fn keep(&self, dir: &Path, name: &str, file: Arc<File>) {
         let mut kept = self.kept();
         kept.bytes += file.shown_text().len();
-        match kept.files.get_mut(dir.as_os_str()) {
-            Some(folder) => drop(folder.insert(name.into(), file)),
-            None => drop(kept.files.insert(dir.into(), Folder::from([(name.into(), file)]))),
-        }
+        let folder = match kept.folders.get_mut(dir.as_os_str()) {
+            Some(folder) => folder,
+            None => kept.folders.entry(dir.into()).or_default(),
+        };
+        folder.files.insert(name.into(), file);
     }
 
     pub fn file(&self, dir: &Path, name: &str) -> Arc<File> {
-        let kept = self.kept().files.get(dir.as_os_str()).and_then(|it| it.get(name).cloned());
+        let folder = dir.as_os_str();
+        let kept = self.kept().folders.get(folder).and_then(|it| it.files.get(name).cloned());
         kept.unwrap_or_else(|| Arc::new(File::read(&dir.join(name))))
     }
 
-    /// As `file`, but lets go of the folder, so that its parse trees can go when the caller is done.
-    pub(super) fn take<'n>(
-        &self,
-        dir: &Path,
-        names: impl Iterator<Item = &'n String>,
-    ) -> Vec<Arc<File>> {
-        let kept = self.kept().files.remove(dir.as_os_str()).unwrap_or_default();
+    /// Indexes the module in `dir`, which is much quicker while its text is in the processor's cache.
+    pub fn index(&self, dir: &Path, dialect: Dialect) {
+        if self.has_room() {
+            let mut folder = self.take_folder(dir);
+            let module = self.module_of(&folder, dir, dialect);
+            module.local_sources();
+            folder.module = Some(module);
+            self.kept().folders.insert(dir.into(), folder);
+        }
+    }
+
+    /// Lets go of the folder, so that its parse trees can go when the caller is done.
+    pub(super) fn take_module(&self, dir: &Path, dialect: Dialect) -> Arc<Loaded> {
+        let mut folder = self.take_folder(dir);
+        let indexed = folder.module.take().filter(|it| it.source.dialect == dialect);
+        indexed.unwrap_or_else(|| self.module_of(&folder, dir, dialect))
+    }
+
+    fn take_folder(&self, dir: &Path) -> Folder {
+        self.kept().folders.remove(dir.as_os_str()).unwrap_or_default()
+    }
+
+    fn module_of(&self, folder: &Folder, dir: &Path, dialect: Dialect) -> Arc<Loaded> {
         let file = |name: &String| {
-            kept.get(name.as_str()).cloned().unwrap_or_else(|| self.file(dir, name))
+            folder.files.get(name.as_str()).cloned().unwrap_or_else(|| self.file(dir, name))
         };
-        names.map(file).collect()
+        Loaded::new(Source::among(&self.listing(dir).files, dir, dialect, file))
     }
 
     /// A folder that cannot be read holds nothing.

@@ -1,6 +1,5 @@
 //! The files of one module, as Terraform would list them.
 
-use super::Disk;
 use super::listing::Listing;
 use crate::syntax::{Contents, File, Heading};
 use crate::terraform::remote::Remote;
@@ -40,12 +39,17 @@ impl Source {
     }
 
     pub fn read(dir: &Path, dialect: Dialect) -> Self {
-        Self::on(&Disk::default(), dir, dialect)
+        Self::among(&file_names(dir), dir, dialect, |name| Arc::new(File::read(&dir.join(name))))
     }
 
-    pub fn on(disk: &Disk, dir: &Path, dialect: Dialect) -> Self {
-        let names = &disk.listing(dir).files;
-        let files = disk.take(dir, loaded_names(names, dialect));
+    /// `names` are those of all the files in `dir`.
+    pub(super) fn among(
+        names: &BTreeSet<String>,
+        dir: &Path,
+        dialect: Dialect,
+        file: impl Fn(&String) -> Arc<File>,
+    ) -> Self {
+        let files = loaded_names(names, dialect).map(file).collect();
         Self { dialect, ..Self::of_files(dir, files) }
     }
 }

@@ -155,7 +155,7 @@ impl Workspace {
         if let Some(source) = self.cache().sources.get(dir.as_os_str()) {
             return source.clone();
         }
-        let source = Loaded::new(Source::on(&self.disk, dir, self.inputs.dialect));
+        let source = self.disk.take_module(dir, self.inputs.dialect);
         self.cache_with_room_for(source.size).sources.insert(dir.into(), source.clone());
         source
     }

@@ -45,17 +45,19 @@ def rustc_says(*arguments: str) -> str:
 
 
 def settings(
-    target: str, host: str, rustflags: str
+    target: str, host: str, codegen: str
 ) -> tuple[list[str], dict[str, str]]:
-    """maturin's flags and cargo's variables for one target."""
+    """maturin's flags and cargo's variables for one target. `codegen` is for rustc's -C."""
     if not Path(rustc_says("target-libdir", "--target", target)).is_dir():
         raise ReleaseError(
             f"there is no standard library for {target}; run `rustup target add {target}`"
         )
     prefix = "CARGO_TARGET_" + target.upper().replace("-", "_")
     # macOS has no static C library.
-    static = "" if "apple" in target else "-C target-feature=+crt-static"
-    variables = {f"{prefix}_RUSTFLAGS": f"{static} {rustflags}".strip()}
+    static = "" if "apple" in target else "target-feature=+crt-static"
+    # In this form, a path may hold a space.
+    rustflags = "\x1f".join(f"-C{it}" for it in [static, codegen] if it)
+    variables = {"CARGO_ENCODED_RUSTFLAGS": rustflags}
     if "apple" in target:
         return ([] if "apple" in host else ["--zig"]), variables
     if "windows" in target:
@@ -74,9 +76,9 @@ def settings(
 
 
 def build_wheel(
-    target: str, host: str, profile: str, out: Path, rustflags: str = ""
+    target: str, host: str, profile: str, out: Path, codegen: str = ""
 ) -> Path:
-    flags, variables = settings(target, host, rustflags)
+    flags, variables = settings(target, host, codegen)
     with tempfile.TemporaryDirectory() as scratch:
         command = [
             sys.executable,
@@ -98,12 +100,12 @@ def build_trained_wheel(host: str, profile: str, out: Path, profdata: str) -> Pa
     """Builds twice: first to count where the time goes, and then to optimise for that."""
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        counting = build_wheel(host, host, profile, scratch, "-C profile-generate")
+        counting = build_wheel(host, host, profile, scratch, "profile-generate")
         program, content = program_in(counting, host)
         (scratch / program).write_bytes(content)
         (scratch / program).chmod(0o755)
         counts = training.record(scratch / program, profdata, scratch)
-        return build_wheel(host, host, profile, out, f"-C profile-use={counts}")
+        return build_wheel(host, host, profile, out, f"profile-use={counts}")
 
 
 def program_in(wheel: Path, target: str) -> tuple[str, bytes]:

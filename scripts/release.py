@@ -44,9 +44,7 @@ def rustc_says(*arguments: str) -> str:
     return subprocess.check_output(["rustc", "--print", *arguments], text=True).strip()
 
 
-def settings(
-    target: str, host: str, codegen: str
-) -> tuple[list[str], dict[str, str]]:
+def settings(target: str, host: str, codegen: str) -> tuple[list[str], dict[str, str]]:
     """maturin's flags and cargo's variables for one target. `codegen` is for rustc's -C."""
     if not Path(rustc_says("target-libdir", "--target", target)).is_dir():
         raise ReleaseError(

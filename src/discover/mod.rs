@@ -179,12 +179,12 @@ pub fn scan(
 ) -> Result<(Scan, CallGraph), Error> {
     let paths: Vec<PathBuf> =
         targets.paths.iter().map(|path| resolve(path)).collect::<Result<_, _>>()?;
-    let disk = Arc::new(Disk::default());
+    let dialect = targets.dialect.unwrap_or_default();
+    let disk = Arc::new(Disk::new(dialect));
     let walked = walk::walk(&paths, &[], Some(prefilter), &disk);
     let mut scan =
         Scan { warnings: walked.warnings(display), disk: disk.clone(), ..Scan::default() };
     let Walked { mut files, errors, .. } = walked;
-    let dialect = targets.dialect.unwrap_or_default();
     let is_read = |file: &Found| dialect == Dialect::OpenTofu || !file.is_for_tofu;
     if !files.iter().any(is_read) && errors.is_empty() {
         let given: Vec<String> = targets.paths.iter().map(|it| it.display().to_string()).collect();
@@ -225,8 +225,7 @@ pub fn scan(
         scan.git_sources.extend(file.git_sources.drain(..).map(|it| (file.dir.clone(), it)));
     }
     scan.add_shared_files(&files);
-    let workspace =
-        Workspace::new(CallGraph::default(), Inputs { dialect, ..Inputs::default() }, disk);
+    let workspace = Workspace::new(CallGraph::default(), Inputs::default(), disk);
     let mut graph = graph::build(&files, &mut scan);
     units::Finder { workspace: &workspace, targets, display }.add(&files, &mut scan, &mut graph);
     let faults = graph::faults(&graph, &scan, display, &workspace);

@@ -166,7 +166,7 @@ impl Walker<'_> {
         let found: Vec<Found> = searched.iter().copied().filter_map(search).collect();
         // An ignored file would be read for the index, outside the limit on what is kept.
         if found.len() == searched.len() && found.iter().any(|it| it.has_trigger) {
-            self.disk.index(dir, source::Dialect::default());
+            self.disk.index(dir);
         }
         self.walked().files.extend(found);
 

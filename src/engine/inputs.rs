@@ -38,7 +38,6 @@ pub fn workspace(
     let tracked = request.selection.codemods.tracked();
     let parse = |bytes: &[u8]| State::parse(bytes, &tracked);
     let inputs = Inputs {
-        dialect: request.targets.dialect.unwrap_or_default(),
         flags: values.variables.clone(),
         roots: values.roots.clone(),
         planned_values: BTreeMap::new(),

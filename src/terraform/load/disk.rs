@@ -28,11 +28,18 @@ struct Kept {
 }
 
 #[derive(Default)]
-pub struct Disk(Mutex<Kept>);
+pub struct Disk {
+    dialect: Dialect,
+    kept: Mutex<Kept>,
+}
 
 impl Disk {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { dialect, kept: Mutex::default() }
+    }
+
     fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn has_room(&self) -> bool {
@@ -57,10 +64,10 @@ impl Disk {
     }
 
     /// Indexes the module in `dir`, which is much quicker while its text is in the processor's cache.
-    pub fn index(&self, dir: &Path, dialect: Dialect) {
+    pub fn index(&self, dir: &Path) {
         if self.has_room() {
             let mut folder = self.take_folder(dir);
-            let module = self.module_of(&folder, dir, dialect);
+            let module = self.module_of(&folder, dir);
             module.local_sources();
             folder.module = Some(module);
             self.kept().folders.insert(dir.into(), folder);
@@ -68,21 +75,20 @@ impl Disk {
     }
 
     /// Lets go of the folder, so that its parse trees can go when the caller is done.
-    pub(super) fn take_module(&self, dir: &Path, dialect: Dialect) -> Arc<Loaded> {
+    pub(super) fn take_module(&self, dir: &Path) -> Arc<Loaded> {
         let mut folder = self.take_folder(dir);
-        let indexed = folder.module.take().filter(|it| it.source.dialect == dialect);
-        indexed.unwrap_or_else(|| self.module_of(&folder, dir, dialect))
+        folder.module.take().unwrap_or_else(|| self.module_of(&folder, dir))
     }
 
     fn take_folder(&self, dir: &Path) -> Folder {
         self.kept().folders.remove(dir.as_os_str()).unwrap_or_default()
     }
 
-    fn module_of(&self, folder: &Folder, dir: &Path, dialect: Dialect) -> Arc<Loaded> {
+    fn module_of(&self, folder: &Folder, dir: &Path) -> Arc<Loaded> {
         let file = |name: &String| {
             folder.files.get(name.as_str()).cloned().unwrap_or_else(|| self.file(dir, name))
         };
-        Loaded::new(Source::among(&self.listing(dir).files, dir, dialect, file))
+        Loaded::new(Source::among(&self.listing(dir).files, dir, self.dialect, file))
     }
 
     /// A folder that cannot be read holds nothing.

@@ -1,7 +1,7 @@
 //! What every analysis shares: who calls whom, the inputs given on the command line, and a cache.
 
 use super::roots::{RootId, RootRules};
-use super::source::{Dialect, Loaded, Source};
+use super::source::{Loaded, Source};
 use super::{Disk, var_files};
 use crate::syntax::File;
 use crate::terraform::state::State;
@@ -63,7 +63,6 @@ impl CallGraph {
 
 #[derive(Default)]
 pub struct Inputs {
-    pub dialect: Dialect,
     /// `--var` and `--var-file`, in the order given. They apply to every root.
     pub flags: Vec<VariableFlag>,
     /// The workspaces and values of single roots, which come before `flags`.
@@ -155,7 +154,7 @@ impl Workspace {
         if let Some(source) = self.cache().sources.get(dir.as_os_str()) {
             return source.clone();
         }
-        let source = self.disk.take_module(dir, self.inputs.dialect);
+        let source = self.disk.take_module(dir);
         self.cache_with_room_for(source.size).sources.insert(dir.into(), source.clone());
         source
     }
